@@ -1,0 +1,15 @@
+find_package(CLI11 REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(gapsim ${sources})
+target_compile_definitions(gapsim PRIVATE GAPSIM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(gapsim PRIVATE
+  CLI11::CLI11
+  nlohmann_json::nlohmann_json
+  gapsim_base
+)
+
+add_custom_command(TARGET gapsim POST_BUILD
+  COMMAND ${CMAKE_COMMAND} -E create_symlink gapsim ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/simulate)
+install(TARGETS gapsim)
+install(FILES ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/simulate TYPE BIN)

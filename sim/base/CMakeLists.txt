@@ -1,0 +1,1 @@
+gapsim_library(base fmt::fmt)

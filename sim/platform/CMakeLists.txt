@@ -1,0 +1,1 @@
+gapsim_library(platform gapsim_base yaml-cpp)

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/base/units.hpp"
+#include "sim/platform/collective_rules.hpp"
+#include "sim/platform/topology.hpp"
+#include "sim/platform/transport.hpp"
+
+namespace gapsim {
+
+/// Consecutive nodes of one kind.
+struct NodeGroup {
+  NodeId count = 1;
+  std::int32_t cores = 1;
+  double relative_speed = 1;  ///< Against the machine that recorded the trace.
+  FlopRate flop_rate;         ///< Of one core, for traces that count flops.
+};
+
+/// A file system that all ranks share.
+struct Storage {
+  Duration latency{};
+  TimePerByte read_rate;
+  TimePerByte write_rate;
+};
+
+/// A machine to replay on.
+struct Platform {
+  std::string source;  ///< The file that it came from, for messages.
+  std::vector<NodeGroup> nodes;
+  Transport between_nodes;
+  Transport within_node;
+  TimePerByte memory_rate;     ///< Shared by all messages within a node; zero if unlimited.
+  TimePerByte reduction_rate;  ///< Combining two buffers in a reduction.
+  std::optional<Storage> storage;
+  CollectiveRules collectives;
+  /// Null stands for a star whose links run at between_nodes.wire_rate().
+  std::shared_ptr<const Topology> topology;
+};
+
+}  // namespace gapsim

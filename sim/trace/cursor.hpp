@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstring>
+#include <vector>
+
+#include "sim/trace/trace.hpp"
+
+namespace gapsim {
+
+/// Streams one rank's records, holding one block at a time. It gives no access to how long calls
+/// took: this is all that a prediction sees. Every call that it returns has been checked.
+class Cursor {
+ public:
+  Cursor(const Trace& trace, Rank rank);
+  Cursor(Cursor&&) = default;
+  Cursor& operator=(Cursor&&) = default;
+
+  /// Valid until the next call; null at the end. Throws InputError at a damaged block.
+  const Call* next() {
+    if (left_ == 0 && !load_block()) [[unlikely]] {
+      return nullptr;
+    }
+    --left_;
+    CallIndex index = 0;
+    std::memcpy(&index, next_index_, sizeof index);
+    next_index_ += sizeof index;
+    compute_ = std::min(take_varint(next_compute_), std::uint64_t{max_interval.count()});
+    return &calls_[index];
+  }
+
+  /// The computation before the current record.
+  [[nodiscard]] Nanoseconds compute() const { return Nanoseconds{compute_}; }
+  /// Of the current record.
+  [[nodiscard]] CallNumber number() const { return block_end_ - left_ - 1; }
+
+ private:
+  friend class MeasuredCursor;
+
+  /// Also unpacks the block's measured times into `times`, if given.
+  bool load_block(ByteBuffer* times = nullptr);
+  bool decode(ByteView body, const BlockHeader& header);
+  void apply_outcomes(const BlockHeader& header, std::span<const Outcome> outcomes);
+  bool check_calls();
+
+  const std::uint8_t* next_index_ = nullptr;
+  const std::uint8_t* next_compute_ = nullptr;
+  std::vector<Call> calls_;
+  std::uint64_t compute_ = 0;
+  std::uint32_t left_ = 0;
+  Rank rank_;
+  const Trace* trace_;
+  std::uint64_t offset_;
+  CallNumber block_end_ = 0;
+  std::vector<std::int64_t> values_;
+  ByteBuffer columns_;
+};
+
+}  // namespace gapsim

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "sim/trace/format/block.hpp"
+
+namespace gapsim {
+
+/// The distinct calls of the block being written. Programs repeat a few calls many times.
+class CallTable {
+ public:
+  CallIndex index_of(const Call& call) {
+    const std::size_t mask = slots_.size() - 1;
+    for (std::size_t slot = hash(call) & mask; slots_[slot] != 0; slot = (slot + 1) & mask) {
+      const auto index = static_cast<CallIndex>(slots_[slot] - 1);
+      if (same((*this)[index], call)) {
+        return index;
+      }
+    }
+    return add(call);
+  }
+
+  /// Its values are valid until the table next changes.
+  Call& operator[](CallIndex index) { return calls_[index]; }
+
+  [[nodiscard]] std::size_t size() const { return calls_.size(); }
+  /// What a reader needs to hold the table.
+  [[nodiscard]] std::size_t memory() const {
+    return calls_.size() * sizeof(Call) + values_.size() * sizeof(std::int64_t);
+  }
+  [[nodiscard]] std::uint8_t features() const;
+  void write(Encoder& out) const;
+  void clear();
+
+ private:
+  static std::size_t hash(const Call& call) {
+    constexpr std::uint64_t odd = 0x9e3779b97f4a7c15;
+    std::uint64_t sum = call.function + (std::uint64_t{call.request} << 16U) +
+                        (static_cast<std::uint64_t>(call.peer) << 36U);
+    sum = sum * odd + count(call.bytes) + (static_cast<std::uint64_t>(call.tag) << 32U);
+    sum = sum * odd + call.site + static_cast<std::uint64_t>(call.communicator);
+    for (const std::int64_t value : call.values) {
+      sum = sum * odd + static_cast<std::uint64_t>(value);
+    }
+    return (sum * odd) >> 40U;
+  }
+
+  static bool same(const Call& a, const Call& b) {
+    return a.function == b.function && a.operation == b.operation && a.flags == b.flags &&
+           a.peer == b.peer && a.tag == b.tag && a.request == b.request &&
+           a.communicator == b.communicator && a.bytes == b.bytes &&
+           a.element_size == b.element_size && a.site == b.site &&
+           std::ranges::equal(a.values, b.values);
+  }
+
+  CallIndex add(const Call& call);
+  void enter(std::size_t index);
+
+  std::vector<Call> calls_;
+  std::vector<std::int64_t> values_;
+  /// Open addressing; 0 is empty, and anything else an index plus one.
+  std::vector<CallIndex> slots_ = std::vector<CallIndex>(32);
+};
+
+}  // namespace gapsim

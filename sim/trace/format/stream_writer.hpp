@@ -1,0 +1,68 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "sim/trace/format/call_table.hpp"
+#include "sim/trace/format/notes.hpp"
+
+namespace gapsim {
+
+/// The memory that one decoded block may take. A replay holds one block of every rank.
+std::size_t block_budget(Rank ranks);
+
+/// Encodes the records and notes of one rank as blocks. A measured rank's records abut: each starts
+/// `compute` after the one before it ends.
+class StreamWriter {
+ public:
+  using Sink = std::function<void(ByteView block)>;
+
+  /// `start` is the rank's own clock before its first record, if the run was measured.
+  StreamWriter(Rank rank, std::size_t budget, std::optional<Nanoseconds> start, Sink sink);
+
+  /// Never writes: call flush() once full(). Neither time may be negative.
+  CallNumber append(const Call& call, Nanoseconds compute, Nanoseconds duration = {}) {
+    indices_.push_back(table_.index_of(call));
+    computes_.put(static_cast<std::uint64_t>(compute.count()));
+    if (measured_) {
+      durations_.put(static_cast<std::uint64_t>(duration.count()));
+      clock_ += compute + duration;
+    }
+    return first_call_ + indices_.size() - 1;
+  }
+
+  [[nodiscard]] bool full() const {
+    return indices_.size() >= max_block_records ||
+           table_.memory() + indices_.size() * sizeof(CallIndex) + computes_.bytes().size() >=
+               budget_;
+  }
+
+  /// Changes the record in place while it is still here, and writes a note otherwise.
+  void amend(const Outcome& outcome);
+  /// Writes at once, ahead of the records still held.
+  void note(const Note& note);
+  void flush();
+  /// Flushes and marks the rank's end. Nothing may follow.
+  void finish();
+
+ private:
+  void write_calls(BlockKind kind);
+  void write(BlockHeader header, ByteView times);
+  void start_block();
+
+  Rank rank_;
+  std::size_t budget_;
+  bool measured_;
+  Nanoseconds clock_;
+  Sink sink_;
+  CallNumber first_call_ = 0;
+  CallTable table_;
+  std::vector<CallIndex> indices_;
+  Encoder computes_;
+  Encoder durations_;
+  Encoder body_;
+  ByteBuffer block_;
+};
+
+}  // namespace gapsim

@@ -1,0 +1,19 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# Test code is not what is measured, and compiles several times faster unoptimised.
+set(CMAKE_CXX_FLAGS_RELEASE "-O0")
+
+add_subdirectory(support)
+
+# gapsim_tests(FOLDER LIBRARY...) makes the program test_FOLDER from the folder's sources.
+function(gapsim_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  string(REPLACE "/" "_" name test_${folder})
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE gapsim_test_support GTest::gmock_main ${ARGN})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/tests)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)
+endfunction()
+
+gapsim_tests(sim/base gapsim_base)
