@@ -11,6 +11,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(Boost REQUIRED)
 
 add_subdirectory(sim)
+add_subdirectory(capture)
 add_subdirectory(cli)
 
 if(GAPSIM_TESTS)
