@@ -66,6 +66,11 @@ Trace::Trace(std::filesystem::path directory) : directory_{std::move(directory)}
   }
 }
 
+Trace::Trace(std::filesystem::path directory, std::filesystem::path original)
+    : Trace{std::move(directory)} {
+  directory_ = std::move(original);
+}
+
 void Trace::scan(std::uint32_t file) {
   ReadAhead reader{files_, file};
   ByteBuffer content;

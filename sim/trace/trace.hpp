@@ -40,6 +40,8 @@ class Trace {
  public:
   /// Throws InputError if the trace is missing, cut or damaged.
   explicit Trace(std::filesystem::path directory);
+  /// For a temporary copy: messages name `original`, which directory() returns.
+  Trace(std::filesystem::path directory, std::filesystem::path original);
 
   [[nodiscard]] const std::filesystem::path& directory() const { return directory_; }
   [[nodiscard]] Rank ranks() const { return static_cast<Rank>(extents_.size()); }

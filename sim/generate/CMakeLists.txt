@@ -1,0 +1,1 @@
+gapsim_library(generate gapsim_trace)
