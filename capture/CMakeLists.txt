@@ -8,3 +8,7 @@ endif()
 
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX)
+
+if(TARGET gapsim_base)
+  add_subdirectory(launch)
+endif()

@@ -1,5 +1,7 @@
 #include "sim/trace/format/manifest.hpp"
 
+#include <algorithm>
+
 namespace gapsim {
 
 std::string Manifest::text() const {
@@ -14,6 +16,15 @@ std::string manifest_name(Rank first_rank) {
 
 std::string block_file_name(Rank first_rank) {
   return "rank-" + std::to_string(first_rank) + block_file_extension;
+}
+
+bool holds_trace(const std::filesystem::path& directory) {
+  std::error_code unreadable;
+  return std::ranges::any_of(std::filesystem::directory_iterator{directory, unreadable},
+                             [](const std::filesystem::path& file) {
+                               return file.filename() == manifest_name(0) ||
+                                      file.extension() == block_file_extension;
+                             });
 }
 
 }  // namespace gapsim

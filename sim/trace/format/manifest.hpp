@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 #include "sim/base/units.hpp"
@@ -23,5 +24,8 @@ std::string manifest_name(Rank first_rank);
 
 /// The name of the block file whose ranks start at `first_rank`.
 std::string block_file_name(Rank first_rank);
+
+/// Whether the directory has a manifest or blocks, which a new trace must not be mixed with.
+bool holds_trace(const std::filesystem::path& directory);
 
 }  // namespace gapsim

@@ -1,0 +1,1 @@
+gapsim_library(launch gapsim_base gapsim_trace_format)
