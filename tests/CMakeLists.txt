@@ -17,3 +17,4 @@ function(gapsim_tests folder)
 endfunction()
 
 gapsim_tests(sim/base gapsim_base)
+gapsim_tests(sim/platform gapsim_platform)

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/base/error.hpp"
 #include "sim/base/units.hpp"
 #include "sim/platform/collective_rules.hpp"
 #include "sim/platform/topology.hpp"
@@ -13,12 +14,18 @@
 
 namespace gapsim {
 
+constexpr NodeId max_nodes = 1 << 24;
+constexpr std::int32_t max_cores = 1 << 20;  ///< Of one node.
+
 /// Consecutive nodes of one kind.
 struct NodeGroup {
   NodeId count = 1;
   std::int32_t cores = 1;
-  double relative_speed = 1;  ///< Against the machine that recorded the trace.
-  FlopRate flop_rate;         ///< Of one core, for traces that count flops.
+  double relative_speed = 1;       ///< Against the machine that recorded the trace.
+  FlopRate flop_rate;              ///< Of one core, for traces that count flops.
+  std::vector<std::string> names;  ///< Of its first nodes. The others are called node-N.
+
+  friend bool operator==(const NodeGroup&, const NodeGroup&) = default;
 };
 
 /// A file system that all ranks share.
@@ -40,6 +47,16 @@ struct Platform {
   CollectiveRules collectives;
   /// Null stands for a star whose links run at between_nodes.wire_rate().
   std::shared_ptr<const Topology> topology;
+  std::string topology_yaml;  ///< The `topology:` section on one line, to write it back.
+  Location nodes_location;    ///< Where the nodes were stated, for messages.
+
+  [[nodiscard]] NodeId node_count() const;
+  [[nodiscard]] std::int64_t core_count() const;
+  /// Takes time in proportion to the number of groups.
+  [[nodiscard]] const NodeGroup& group_of(NodeId node) const;
+  [[nodiscard]] std::string node_name(NodeId node) const;
+  /// `topology`, or the star that null stands for.
+  [[nodiscard]] std::shared_ptr<const Topology> links() const;
 };
 
 }  // namespace gapsim

@@ -22,6 +22,7 @@ struct Linear {
   [[nodiscard]] constexpr Duration at(Bytes size) const {
     return fixed + per_byte * after_first_byte(size);
   }
+  friend constexpr bool operator==(const Linear&, const Linear&) = default;
 };
 
 /// LogGP's parameters for sizes from `from` up to the next segment. In a handshake they describe
@@ -35,6 +36,8 @@ struct Segment {
   Duration post_overhead{};  ///< o of starting a non-blocking receive.
   Duration gap{};            ///< g.
   TimePerByte gap_per_byte;  ///< G.
+
+  friend constexpr bool operator==(const Segment&, const Segment&) = default;
 };
 
 /// The parameters at one size. Only `latency` can be negative, and never by more than the send
@@ -75,6 +78,7 @@ struct Transport {
   [[nodiscard]] TimePerByte wire_rate() const { return segments.back().gap_per_byte; }
   /// From the start of a lone blocking send to the end of a receive that was waiting for it.
   [[nodiscard]] Duration one_way_time(Bytes size) const;
+  friend bool operator==(const Transport&, const Transport&) = default;
 };
 
 }  // namespace gapsim

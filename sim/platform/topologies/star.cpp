@@ -1,0 +1,40 @@
+#include "sim/platform/topologies/star.hpp"
+
+#include <fmt/core.h>
+
+#include "sim/platform/topologies/registry.hpp"
+
+namespace gapsim {
+namespace {
+
+class Star final : public Topology {
+ public:
+  explicit Star(TimePerByte rate) : rate_{rate} {}
+
+  void find_route(NodeId from, NodeId to, Route& route) const override {
+    route.hops.assign(
+        {{2 * static_cast<LinkId>(from), rate_}, {2 * static_cast<LinkId>(to) + 1, rate_}});
+    route.slowest = rate_;
+    route.extra_latency = {};
+  }
+
+  [[nodiscard]] bool is_transparent(TimePerByte rate) const override { return rate_ <= rate; }
+
+  [[nodiscard]] std::string link_name(LinkId link) const override {
+    return fmt::format("node {} {}", link / 2, link % 2 == 0 ? "out" : "in");
+  }
+
+ private:
+  TimePerByte rate_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Topology> make_star(TimePerByte rate) { return std::make_shared<Star>(rate); }
+
+Wiring read_star(const TopologySection& section) {
+  section.field.allow_keys({"kind", "bandwidth"});
+  return {section.field.find("bandwidth") == nullptr ? nullptr : make_star(section.link_rate())};
+}
+
+}  // namespace gapsim
