@@ -8,6 +8,8 @@
 
 namespace gapsim {
 
+struct CollectiveRules;
+
 /// One member's view of a collective call. Members are positions: its own group from 0, and then
 /// the remote group of an intercommunicator from `size`.
 struct Collective {
@@ -22,6 +24,9 @@ struct Collective {
   Bytes bytes{};  ///< As in the Call, and so are the next two.
   std::uint64_t element_size = 1;
   std::span<const std::int64_t> values;
+  /// Those given to select_algorithm. Some algorithms are made of other collectives, which choose
+  /// by them; null stands for the textbook's.
+  const CollectiveRules* rules = nullptr;
 };
 
 using Unfold = void (*)(const Collective&, Schedule&);
