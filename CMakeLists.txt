@@ -12,6 +12,7 @@ find_package(Boost REQUIRED)
 
 add_subdirectory(sim)
 add_subdirectory(capture)
+add_subdirectory(validation)
 add_subdirectory(cli)
 
 if(GAPSIM_TESTS)
