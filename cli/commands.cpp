@@ -2,6 +2,12 @@
 
 namespace gapsim::cli {
 
-std::vector<Command> all_commands() { return {}; }
+std::vector<Command> all_commands() {
+  return {
+      info_command(),
+      dump_command(),
+      convert_command(),
+  };
+}
 
 }  // namespace gapsim::cli

@@ -4,6 +4,10 @@
 
 namespace gapsim::cli {
 
+Command info_command();
+Command dump_command();
+Command convert_command();
+
 /// Every command, in the order of the help text.
 std::vector<Command> all_commands();
 

@@ -22,7 +22,10 @@ std::string read_text(const fs::path& file, std::string_view what) {
   }
   std::ostringstream buffer;
   buffer << stream.rdbuf();
-  std::string text = std::move(buffer).str();
+  return std::string{without_byte_order_mark(buffer.view())};
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   return text.starts_with(byte_order_mark) ? text.substr(byte_order_mark.size()) : text;
 }

@@ -9,6 +9,8 @@ namespace gapsim {
 /// A whole text file, less any UTF-8 byte-order mark. `what` names it in errors: "platform".
 std::string read_text(const std::filesystem::path& file, std::string_view what);
 
+std::string_view without_byte_order_mark(std::string_view text);
+
 /// Replaces `file` whole or not at all.
 void write_text(const std::filesystem::path& file, std::string_view text);
 

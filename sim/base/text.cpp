@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <initializer_list>
 
@@ -60,6 +61,31 @@ std::string as_ranges(std::span<const std::int32_t> numbers) {
     }
   }
   return text;
+}
+
+std::optional<std::vector<std::int32_t>> from_ranges(std::string_view text, std::int32_t limit) {
+  const auto take_number = [&] {
+    std::int32_t number = -1;
+    text.remove_prefix(std::from_chars(text.begin(), text.end(), number).ptr - text.begin());
+    return number;
+  };
+  const auto take = [&](char mark) {
+    const bool present = text.starts_with(mark);
+    text.remove_prefix(present ? 1 : 0);
+    return present;
+  };
+  std::vector<std::int32_t> numbers;
+  do {
+    const std::int32_t first = take_number();
+    const std::int32_t last = take('-') ? take_number() : first;
+    if (first < 0 || last < first || last >= limit) {
+      return std::nullopt;
+    }
+    for (std::int32_t number = first; number <= last; ++number) {
+      numbers.push_back(number);
+    }
+  } while (take(','));
+  return text.empty() ? std::optional{numbers} : std::nullopt;
 }
 
 std::string printable(std::string_view text) {

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "sim/base/units.hpp"
 
@@ -24,6 +26,8 @@ std::string with_commas(std::uint64_t number);
 std::string share(Duration part, Duration whole);
 /// Ascending numbers with runs joined: "0-3,8".
 std::string as_ranges(std::span<const std::int32_t> numbers);
+/// The reverse. Nothing unless the text is such a list, of numbers below `limit`.
+std::optional<std::vector<std::int32_t>> from_ranges(std::string_view text, std::int32_t limit);
 /// Replaces control characters, so that text from a file cannot steer a terminal.
 std::string printable(std::string_view text);
 

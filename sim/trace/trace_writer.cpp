@@ -14,27 +14,15 @@ namespace fs = std::filesystem;
 
 TraceWriter::TraceWriter(fs::path directory, Rank ranks)
     : directory_{std::move(directory)},
-      partial_{partial_path(fs::weakly_canonical(fs::absolute(directory_)))},
+      output_{directory_, StagedOutput::Kind::directory},
       ranks_{ranks} {
   if (ranks < 1 || ranks > max_ranks) {
     throw InputError{{directory_.string()},
                      fmt::format("a trace holds 1 to {} ranks, not {}", max_ranks, ranks),
                      "use a rank count in that range"};
   }
-  if (fs::exists(directory_) && !(fs::is_directory(directory_) && fs::is_empty(directory_))) {
-    throw InputError{{directory_.string()},
-                     "it exists already, and is left as it is",
-                     "choose a new directory for the trace, or remove this one"};
-  }
-  std::error_code shows_when_the_file_opens;
-  fs::create_directories(partial_, shows_when_the_file_opens);
-  file_.open(partial_ / block_file_name(0), std::ios::binary);
+  file_.open(output_.path() / block_file_name(0), std::ios::binary);
   check_written();
-}
-
-TraceWriter::~TraceWriter() {
-  std::error_code ignored;
-  fs::remove_all(partial_, ignored);
 }
 
 std::uint16_t TraceWriter::function(std::string_view name) {
@@ -61,8 +49,8 @@ void TraceWriter::commit() {
   stream_->finish();
   file_.close();
   check_written();
-  write_text(partial_ / manifest_name(0), Manifest{0, ranks_, true}.text());
-  fs::rename(partial_, fs::weakly_canonical(directory_));
+  write_text(output_.path() / manifest_name(0), Manifest{0, ranks_, true}.text());
+  output_.commit();
 }
 
 void TraceWriter::check_written() const {

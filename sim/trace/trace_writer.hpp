@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/base/staged_output.hpp"
 #include "sim/trace/format/stream_writer.hpp"
 
 namespace gapsim {
@@ -16,9 +17,6 @@ namespace gapsim {
 class TraceWriter {
  public:
   TraceWriter(std::filesystem::path directory, Rank ranks);
-  TraceWriter(const TraceWriter&) = delete;
-  TraceWriter& operator=(const TraceWriter&) = delete;
-  ~TraceWriter();
 
   /// The value of Call::function for a name such as "MPI_Send".
   std::uint16_t function(std::string_view name);
@@ -41,7 +39,7 @@ class TraceWriter {
   void check_written() const;
 
   std::filesystem::path directory_;
-  std::filesystem::path partial_;
+  StagedOutput output_;
   Rank ranks_;
   std::ofstream file_;
   FunctionNames functions_;

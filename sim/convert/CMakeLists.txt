@@ -1,0 +1,1 @@
+gapsim_library(convert gapsim_trace)
