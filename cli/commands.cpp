@@ -6,6 +6,7 @@ std::vector<Command> all_commands() {
   return {
       info_command(),
       dump_command(),
+      generate_command(),
       convert_command(),
   };
 }

@@ -6,6 +6,7 @@ namespace gapsim::cli {
 
 Command info_command();
 Command dump_command();
+Command generate_command();
 Command convert_command();
 
 /// Every command, in the order of the help text.

@@ -1,1 +1,1 @@
-gapsim_library(convert gapsim_trace)
+gapsim_library(convert gapsim_trace gapsim_collectives)
