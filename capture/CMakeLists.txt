@@ -9,6 +9,8 @@ endif()
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX)
 
+add_subdirectory(sweep)
+
 if(TARGET gapsim_base)
   add_subdirectory(launch)
 endif()

@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(gapsim-sweep ${sources})
+target_include_directories(gapsim-sweep PRIVATE ${GAPSIM_ROOT})
+target_link_libraries(gapsim-sweep PRIVATE MPI::MPI_CXX)
+install(TARGETS gapsim-sweep)
