@@ -9,6 +9,7 @@ endif()
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX)
 
+add_subdirectory(pmpi)
 add_subdirectory(sweep)
 
 if(TARGET gapsim_base)

@@ -9,6 +9,7 @@ target_link_libraries(gapsim PRIVATE
   gapsim_base
   gapsim_convert
   gapsim_generate
+  gapsim_launch
 )
 
 add_custom_command(TARGET gapsim POST_BUILD

@@ -4,6 +4,7 @@ namespace gapsim::cli {
 
 std::vector<Command> all_commands() {
   return {
+      capture_command(),
       info_command(),
       dump_command(),
       generate_command(),

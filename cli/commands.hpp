@@ -4,6 +4,7 @@
 
 namespace gapsim::cli {
 
+Command capture_command();
 Command info_command();
 Command dump_command();
 Command generate_command();

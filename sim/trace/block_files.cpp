@@ -6,8 +6,11 @@
 
 #include <algorithm>
 #include <cstring>
+#include <fstream>
+#include <memory>
 #include <utility>
 
+#include "sim/trace/format/journal.hpp"
 #include "sim/trace/format/manifest.hpp"
 
 namespace gapsim {
@@ -58,8 +61,32 @@ int BlockFiles::descriptor(std::uint32_t file) const {
   return wanted.descriptor;
 }
 
+bool BlockFiles::has_journal(std::uint32_t file) const {
+  return std::filesystem::exists(journal_of(files_[file].path));
+}
+
+void BlockFiles::recover(std::uint32_t file, std::uint64_t offset, Rank rank,
+                         CallNumber first_call) {
+  File& cut = files_[file];
+  cut.size = offset;
+  std::ifstream in{journal_of(cut.path), std::ios::binary};
+  const auto journal = std::make_unique<Journal>();
+  if (in.read(reinterpret_cast<char*>(journal.get()), sizeof(Journal))) {
+    cut.recovered = journal->as_block(rank, first_call);
+    cut.size += cut.recovered.size();
+  }
+}
+
 void BlockFiles::read(std::uint32_t file, std::uint64_t offset,
                       std::span<std::uint8_t> into) const {
+  const ByteBuffer& recovered = files_[file].recovered;
+  const std::uint64_t stored = files_[file].size - recovered.size();
+  if (!recovered.empty() && offset + into.size() > stored) {
+    const std::uint64_t from = std::max(offset, stored);
+    std::copy_n(recovered.data() + (from - stored), offset + into.size() - from,
+                into.data() + (from - offset));
+    into = into.first(from - offset);
+  }
   const std::lock_guard lock{mutex_};
   const ssize_t got = pread(descriptor(file), into.data(), into.size(), static_cast<off_t>(offset));
   if (got != static_cast<ssize_t>(into.size())) {

@@ -29,6 +29,11 @@ class BlockFiles {
   [[nodiscard]] std::uint64_t size(std::uint32_t file) const { return files_[file].size; }
   [[nodiscard]] Bytes total_size() const;
 
+  [[nodiscard]] bool has_journal(std::uint32_t file) const;
+  /// What a killed rank had not yet flushed, if it left a journal. From here on the file reads as
+  /// its first `offset` bytes and then those records, which start at `first_call`.
+  void recover(std::uint32_t file, std::uint64_t offset, Rank rank, CallNumber first_call);
+
   /// Fills `into` from `offset`.
   void read(std::uint32_t file, std::uint64_t offset, std::span<std::uint8_t> into) const;
   [[nodiscard]] InputError damage(std::uint32_t file, std::uint64_t offset,
@@ -39,6 +44,7 @@ class BlockFiles {
     std::filesystem::path path;
     std::uint64_t size = 0;
     mutable int descriptor = -1;
+    ByteBuffer recovered;  ///< The last bytes of `size`, which are not on disk.
   };
 
   int descriptor(std::uint32_t file) const;

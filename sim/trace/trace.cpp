@@ -56,6 +56,9 @@ Trace::Trace(std::filesystem::path directory) : directory_{std::move(directory)}
     scan(file);
   }
   check_ranks();
+  for (Rank rank = 0; rank < ranks(); ++rank) {
+    recover(rank);
+  }
   complete_ = std::ranges::all_of(extents_, &RankExtent::finished);
   for (auto& [rank, notes] : notes_) {
     std::ranges::stable_sort(notes.outcomes, {}, &Outcome::call);
@@ -100,6 +103,24 @@ void Trace::scan(std::uint32_t file) {
     }
   } catch (const FormatError& error) {
     throw files_.damage(file, offset, error.what());
+  }
+}
+
+void Trace::recover(Rank rank) {
+  const RankExtent extent = extents_[rank];
+  // Only capture leaves journals, and it gives each rank a file of its own.
+  if (extent.finished || !files_.has_journal(extent.file)) {
+    return;
+  }
+  try {
+    files_.recover(extent.file, extent.end, rank, extent.records);
+  } catch (const FormatError& error) {
+    throw files_.damage(extent.file, extent.end, error.what());
+  }
+  if (files_.size(extent.file) > extent.end) {
+    ByteBuffer header(sizeof(BlockHeader));
+    files_.read(extent.file, extent.end, header);
+    add_block(extent.file, extent.end, parse_header(header));
   }
 }
 

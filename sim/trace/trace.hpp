@@ -71,6 +71,7 @@ class Trace {
 
  private:
   void scan(std::uint32_t file);
+  void recover(Rank rank);
   void add_block(std::uint32_t file, std::uint64_t offset, const BlockHeader& header);
   void add_note(Rank rank, Note note);
   void check_ranks() const;

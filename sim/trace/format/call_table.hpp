@@ -23,6 +23,7 @@ class CallTable {
 
   /// Its values are valid until the table next changes.
   Call& operator[](CallIndex index) { return calls_[index]; }
+  const Call& operator[](CallIndex index) const { return calls_[index]; }
 
   [[nodiscard]] std::size_t size() const { return calls_.size(); }
   /// What a reader needs to hold the table.

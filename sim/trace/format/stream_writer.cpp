@@ -21,6 +21,12 @@ StreamWriter::StreamWriter(Rank rank, std::size_t budget, std::optional<Nanoseco
   start_block();
 }
 
+void StreamWriter::start_at(CallNumber first_call, Nanoseconds clock) {
+  first_call_ = first_call;
+  clock_ = clock;
+  start_block();
+}
+
 void StreamWriter::amend(const Outcome& outcome) {
   if (outcome.call < first_call_) {
     note(outcome);

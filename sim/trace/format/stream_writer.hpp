@@ -23,13 +23,36 @@ class StreamWriter {
 
   /// Never writes: call flush() once full(). Neither time may be negative.
   CallNumber append(const Call& call, Nanoseconds compute, Nanoseconds duration = {}) {
-    indices_.push_back(table_.index_of(call));
+    start(call, compute);
+    return stop(duration);
+  }
+
+  /// The two halves of append(), between which a tracer reads its clock.
+  CallIndex start(const Call& call, Nanoseconds compute) {
+    const CallIndex index = table_.index_of(call);
+    indices_.push_back(index);
     computes_.put(static_cast<std::uint64_t>(compute.count()));
+    clock_ += measured_ ? compute : Nanoseconds{};
+    return index;
+  }
+  CallNumber stop(Nanoseconds duration) {
     if (measured_) {
       durations_.put(static_cast<std::uint64_t>(duration.count()));
-      clock_ += compute + duration;
+      clock_ += duration;
     }
     return first_call_ + indices_.size() - 1;
+  }
+
+  /// Sets the number of the next record, and the time before it. No record may be held.
+  void start_at(CallNumber first_call, Nanoseconds clock);
+
+  /// The number of the first record that is still held.
+  [[nodiscard]] CallNumber first_call() const { return first_call_; }
+  /// The end of the last record.
+  [[nodiscard]] Nanoseconds clock() const { return clock_; }
+  [[nodiscard]] const CallTable& table() const { return table_; }
+  [[nodiscard]] CallIndex index_of_held(CallNumber call) const {
+    return indices_[call - first_call_];
   }
 
   [[nodiscard]] bool full() const {
