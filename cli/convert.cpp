@@ -4,6 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
+#include "sim/platform/platform_file.hpp"
 
 namespace gapsim::cli {
 namespace {
@@ -11,10 +12,14 @@ namespace {
 struct Arguments {
   std::string input;
   std::string output;
+  std::string platform;
   ConvertOptions options;
 };
 
 std::vector<std::string> convert_with_progress(Arguments arguments) {
+  if (!arguments.platform.empty()) {
+    arguments.options.collectives = load_platform(arguments.platform, {}).collectives;
+  }
   ProgressBar bar{"converting"};
   arguments.options.progress = bar.callback();
   return convert(arguments.input, arguments.output, arguments.options);
@@ -41,7 +46,9 @@ Command convert_command() {
            {"--from", &arguments->options.from, "FORMAT",
             fmt::format("{}; by default, by its content", fmt::join(readable_formats(), ", "))},
            {"--to", &arguments->options.to, "FORMAT",
-            fmt::format("{}; by default, by its extension", fmt::join(writable_formats(), ", "))}},
+            fmt::format("{}; by default, by its extension", fmt::join(writable_formats(), ", "))},
+           {"-p,--platform", &arguments->platform, "FILE",
+            "Unfold collectives by its algorithms, not the textbook's"}},
           [arguments] { return run(*arguments); }};
 }
 

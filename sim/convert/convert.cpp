@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "sim/base/temporary_directory.hpp"
 #include "sim/base/text.hpp"
 #include "sim/convert/format.hpp"
-#include "sim/convert/staging.hpp"
 #include "sim/trace/format/manifest.hpp"
 
 namespace gapsim {
@@ -23,7 +23,8 @@ bool is_native(const fs::path& input) {
 /// An input is taken for the first format that recognises it.
 constexpr Format all_formats[] = {
     {"gapsim", "", is_native},
-    {"ti", ".ti", is_ti, read_ti},
+    {"ti", ".ti", is_ti, read_ti, write_ti},
+    {"goal", ".goal", nullptr, nullptr, write_goal},
 };
 constexpr const Format& native = all_formats[0];
 

@@ -1,29 +1,12 @@
-#include "sim/convert/staging.hpp"
+#include "sim/convert/text_output.hpp"
 
 #include <fmt/format.h>
-
-#include <cstdlib>
 
 #include "sim/base/error.hpp"
 
 namespace gapsim::formats {
 
 namespace fs = std::filesystem;
-
-TemporaryDirectory::TemporaryDirectory() {
-  std::string pattern = fs::temp_directory_path() / "gapsim-XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr) {
-    throw InputError{{fs::temp_directory_path().string()},
-                     "cannot make a temporary directory: " + system_reason(),
-                     "set TMPDIR to a writable directory"};
-  }
-  path_ = pattern;
-}
-
-TemporaryDirectory::~TemporaryDirectory() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
 
 TextFile::TextFile(fs::path path) : path_{std::move(path)}, stream_{path_, std::ios::binary} {
   check();
