@@ -18,3 +18,7 @@ endfunction()
 
 gapsim_tests(sim/base gapsim_base)
 gapsim_tests(sim/platform gapsim_platform)
+gapsim_tests(sim/trace gapsim_trace nlohmann_json::nlohmann_json)
+gapsim_tests(sim/generate gapsim_generate)
+gapsim_tests(sim/convert gapsim_convert gapsim_generate)
+gapsim_tests(capture/sweep)

@@ -121,7 +121,9 @@ class Reader {
         names.push_back(name);
       }
     }
-    std::ranges::sort(names);
+    std::ranges::sort(names, {}, [](std::string_view name) {
+      return std::pair{name.size(), name};
+    });
     line_.fail("there is no action " + quote(line_.action()),
                suggest(line_.action().substr(0, 64), names));
   }
