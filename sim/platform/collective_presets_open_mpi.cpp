@@ -1,5 +1,6 @@
 // The choices of Open MPI 4.1's coll/tuned, by ranks and then by size; coll/basic serves the rest,
-// and coll/libnbc the non-blocking calls. The tests hold them to real runs.
+// and coll/libnbc the non-blocking calls. The tests hold them to real runs. Where tuned
+// itself picks its chain it asks for a single one, which is the pipeline.
 
 #include <initializer_list>
 
@@ -113,10 +114,10 @@ void add_barrier(RuleTable& table) {
 void add_bcast(RuleTable& table) {
   add(table, "bcast", Only::any, {
       {4, {{32_B, "pipeline"}, {256_B, "binary_tree"}, {512_B, "pipeline"}, {1_KiB, "knomial"},
-           {32_KiB, "linear"}, {128_KiB, "binary_tree"}, {256_KiB, "chain"}, {512_KiB, "linear"},
+           {32_KiB, "linear"}, {128_KiB, "binary_tree"}, {256_KiB, "pipeline"}, {512_KiB, "linear"},
            {1_MiB, "binomial"}, {any_size, "binary_tree"}}},
       {8, {{64_B, "binary_tree"}, {128_B, "binomial"}, {2_KiB, "binary_tree"}, {8_KiB, "binomial"},
-           {1_MiB, "linear"}, {any_size, "chain"}}},
+           {1_MiB, "linear"}, {any_size, "pipeline"}}},
       {16, {{8_B, "knomial"}, {64_B, "binary_tree"}, {4_KiB, "knomial"}, {16_KiB, "binary_tree"},
             {32_KiB, "binomial"}, {any_size, "linear"}}},
       {32, {{4_KiB, "knomial"}, {1_MiB, "binomial"}, {any_size, "scatter_allgather"}}},
@@ -142,8 +143,8 @@ void add_reduce(RuleTable& table) {
       {any_ranks, {{any_size, "in_order_binary"}}}});
   add(table, "reduce", Only::any, {
       {4, {{8_B, "rabenseifner"}, {16_B, "binary_tree"}, {32_B, "pipeline"}, {256_KiB, "linear"},
-           {512_KiB, "pipeline"}, {1_MiB, "chain"}, {any_size, "pipeline"}}},
-      {8, {{4_KiB, "binary_tree"}, {64_KiB, "chain"}, {256_KiB, "binomial"}, {512_KiB, "linear"},
+           {512_KiB, "pipeline"}, {1_MiB, "pipeline"}, {any_size, "pipeline"}}},
+      {8, {{4_KiB, "binary_tree"}, {64_KiB, "pipeline"}, {256_KiB, "binomial"}, {512_KiB, "linear"},
            {1_MiB, "binomial"}, {any_size, "linear"}}},
       {16, {{8_KiB, "binary_tree"}, {any_size, "binomial"}}},
       {32, {{4_KiB, "binary_tree"}, {any_size, "binomial"}}},

@@ -7,16 +7,14 @@
 namespace gapsim::collectives {
 
 void agree(const Collective& c, Schedule& s) {
-  Collective step = c;
-  step.values = {};
-  step.element_size = 4;
+  Collective step = of_one_integer(c);
   if (c.bytes != 0_B) {
-    step.operation = Operation::allgather;
-    unfold_selected(step, s);
+    Collective shares = step;
+    shares.operation = Operation::allgather;
+    shares.bytes = c.bytes;
+    unfold_selected(shares, s);
   }
-  step.operation = Operation::allreduce;
   step.non_blocking = true;
-  step.bytes = 4_B;
   for (int k = 0; k < 3; ++k) {
     unfold_selected(step, s);
   }

@@ -34,15 +34,20 @@ inline Collective part(Collective c, Operation operation, Bytes bytes) {
   c.root = 0;
   c.flags = commutes(c) ? Flag::none : Flag::non_commutative;
   c.bytes = bytes;
-  if (operation != Operation::gatherv && operation != Operation::scatterv) {
-    c.values = {};
-  }
   return c;
 }
 
 /// The part of a reduce-scatter that hands out the blocks from member 0.
 inline Collective final_scatter(const Collective& c) {
-  return part(c, c.values.empty() ? Operation::scatter : Operation::scatterv, block(c, c.self));
+  return part(c, has_uneven_blocks(c) ? Operation::scatterv : Operation::scatter, block(c, c.self));
+}
+
+/// The allreduce that stands in for a barrier or an agreement.
+inline Collective of_one_integer(Collective c) {
+  c.operation = Operation::allreduce;
+  c.bytes = 4_B;
+  c.element_size = count(c.bytes);
+  return c;
 }
 
 inline Collective as_bytes(Collective c) {

@@ -10,10 +10,10 @@ namespace {
 int remote_leader(const Collective& c) { return c.size; }
 
 Bytes remote_blocks(const Collective& c) {
-  Bytes sum{};
-  if (c.values.empty()) {
+  if (!has_uneven_blocks(c)) {
     return c.bytes * static_cast<std::uint64_t>(c.remote_size);
   }
+  Bytes sum{};
   for (int member = 0; member < c.remote_size; ++member) {
     sum += block(c, member);
   }
@@ -61,13 +61,13 @@ void cross_at_root(const Collective& c, Schedule& s) {
 }
 
 /// Each group collects its data, the leaders swap them, and each broadcasts what it got.
-void swap_through_leaders(const Collective& c, Schedule& s, Operation collect, Bytes each) {
-  const Collective own = part(c, collect, each);
+void swap_through_leaders(const Collective& c, Schedule& s, Operation collect) {
+  const Collective own = part(c, collect, c.bytes);
   const bool whole = collect == Operation::reduce;
-  const Bytes incoming = whole ? each : remote_blocks(c);
+  const Bytes incoming = whole ? c.bytes : remote_blocks(c);
   unfold_selected(own, s);
   leader_round(c, s,
-               [&] { trade(c, s, remote_leader(c), whole ? each : all_blocks(own), incoming); });
+               [&] { trade(c, s, remote_leader(c), whole ? c.bytes : all_blocks(own), incoming); });
   unfold_selected(part(c, Operation::bcast, incoming), s);
 }
 
@@ -140,11 +140,11 @@ void between_groups(const Collective& c, Schedule& s) {
     case reduce:
       return rooted_between(c, s);
     case barrier:
-      return swap_through_leaders(c, s, reduce, 4_B);  // An allreduce of one integer.
+      return swap_through_leaders(of_one_integer(c), s, reduce);
     case allreduce:
-      return swap_through_leaders(c, s, reduce, c.bytes);
+      return swap_through_leaders(c, s, reduce);
     case allgather:
-      return swap_through_leaders(c, s, gather, c.bytes);
+      return swap_through_leaders(c, s, gather);
     case allgatherv:
       return allgatherv_between(c, s);
     case alltoall:

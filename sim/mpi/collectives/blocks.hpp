@@ -8,15 +8,22 @@ namespace gapsim::collectives {
 
 inline bool commutes(const Collective& c) { return !has(c.flags, Flag::non_commutative); }
 
+/// Whether the call's values give each block's size.
+inline bool has_uneven_blocks(const Collective& c) {
+  using enum Operation;
+  return c.operation == gatherv || c.operation == scatterv || c.operation == allgatherv ||
+         c.operation == alltoallv || c.operation == reduce_scatter;
+}
+
 /// A member's block, for the forms with equal blocks and the v forms alike.
 inline Bytes block(const Collective& c, int member) {
-  return c.values.empty() ? c.bytes
-                          : static_cast<Bytes>(c.values[static_cast<std::size_t>(member)]);
+  return has_uneven_blocks(c) ? static_cast<Bytes>(c.values[static_cast<std::size_t>(member)])
+                              : c.bytes;
 }
 
 /// The blocks of `members` members from `first` on, around the ring.
 inline Bytes blocks(const Collective& c, int first, int members) {
-  if (c.values.empty()) {
+  if (!has_uneven_blocks(c)) {
     return c.bytes * static_cast<std::uint64_t>(members);
   }
   Bytes sum{};

@@ -39,7 +39,7 @@ std::optional<Bytes> common_size(const Collective& call) {
   }
 }
 
-bool meets(const Collective& call, CollectiveRule::Only condition) {
+bool meets(const Collective& call, Bytes size, CollectiveRule::Only condition) {
   using enum CollectiveRule::Only;
   switch (condition) {
     case any:
@@ -55,7 +55,7 @@ bool meets(const Collective& call, CollectiveRule::Only condition) {
     case power_of_two:
       return is_power_of_two(call.size);
     case few_elements:
-      return Elements{call}.fewer_than(call.size);
+      return Elements{part(call, call.operation, size)}.fewer_than(call.size);
   }
   return false;
 }
@@ -68,7 +68,7 @@ const CollectiveRule& rule_for_size(const CollectiveRules& rules, const Collecti
   }
   const auto fits = [&](const CollectiveRule& rule) {
     return call.size < rule.ranks_below && size < rule.size_below &&
-           size * members < rule.total_below && meets(call, rule.only);
+           size * members < rule.total_below && meets(call, size, rule.only);
   };
   const std::size_t index = table_index(call.operation);
   for (const RuleTable* table : {&rules.overrides, &rules.preset->rules}) {

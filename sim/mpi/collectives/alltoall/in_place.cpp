@@ -15,11 +15,12 @@ void alltoall_in_place(const Collective& c, Schedule& s) {
     s.wait();
   };
   s.rounds(c.size / 2, [&](int k) {
-    const int left = behind(c, k + 1);
-    const int right = ahead(c, k + 1);
-    shift(left, right);
-    if (left != right) {
-      shift(right, left);
+    const int distance = c.non_blocking ? k + 1 : -(k + 1);
+    const int first = ahead(c, distance);
+    const int second = behind(c, distance);
+    shift(first, second);
+    if (first != second) {
+      shift(second, first);
     }
   });
 }
