@@ -7,6 +7,9 @@
 
 namespace gapsim {
 
+/// Rewrites `collectives: NAME` as `collectives: {preset: NAME}`, so that --set can add keys to it.
+void expand_preset_name(Field& root);
+
 /// Reads the `collectives:` section of a platform.
 CollectiveRules read_collective_rules(const Field& section);
 

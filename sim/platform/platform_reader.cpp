@@ -82,6 +82,7 @@ Platform read_platform(const Field& as_written, const std::vector<std::string>& 
   check_sections(as_written);
   Field root = as_written;
   for (const std::string& assignment : overrides) {
+    expand_preset_name(root);
     apply_override(root, assignment);
   }
   check_sections(root);
