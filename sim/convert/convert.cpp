@@ -55,6 +55,9 @@ const Format& input_format(const fs::path& input, const std::string& name) {
   if (!fs::exists(input)) {
     return native;
   }
+  if (fs::is_regular_file(input) && fs::is_empty(input)) {
+    throw InputError{{input.string()}, "the file is empty", "copy or record the trace again"};
+  }
   for (const Format& format : all_formats) {
     if (format.recognises != nullptr && format.recognises(input)) {
       return format;

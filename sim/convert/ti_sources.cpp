@@ -141,6 +141,11 @@ void Sources::scan(std::size_t file) {
   std::int64_t current = -1;
   std::size_t number = 0;
   for (auto line = take_content(text, number); !line.empty(); line = take_content(text, number)) {
+    if (line.find('\r') != std::string_view::npos) {
+      throw InputError{{files_[file], number},
+                       "a carriage return stands without a line feed",
+                       "save the file with Unix or Windows line ends"};
+    }
     const std::string_view word = take_word(line);
     const std::int64_t rank = whole_number(word).value_or(-1);
     if (rank < 0 || rank >= most_ranks) {

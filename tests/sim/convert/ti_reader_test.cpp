@@ -139,6 +139,7 @@ TEST_F(TiReader, FaultsAreNamedWithTheirLine) {
       {"0 waitAny 2", "does not record"},
       {"0 gather 1 1 0 6", "write all five arguments"},
       {"0 gatherv 1 1 1", "takes 4 to 7 arguments"},
+      {"0 barrier\r1 barrier", "carriage return"},
       {"p0 init", "'p0' is not a rank"},
       {"99999999 init", "is not a rank"}};
   for (const auto& [line, cause] : cases) {
