@@ -8,6 +8,7 @@ target_link_libraries(gapsim PRIVATE
   nlohmann_json::nlohmann_json
   gapsim_base
   gapsim_convert
+  gapsim_engine
   gapsim_generate
   gapsim_launch
 )

@@ -4,11 +4,8 @@ namespace gapsim::cli {
 
 std::vector<Command> all_commands() {
   return {
-      capture_command(),
-      info_command(),
-      dump_command(),
-      generate_command(),
-      convert_command(),
+      capture_command(), info_command(), dump_command(), generate_command(), convert_command(),
+      simulate_command(), info_command(), dump_command(), generate_command(), convert_command(),
   };
 }
 

@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
+#include "sim/engine/deadlock.hpp"
 
 namespace gapsim::cli {
 namespace {
@@ -63,6 +64,9 @@ ExitStatus run(std::vector<std::string> words) {
 int main(int argc, char** argv) {
   try {
     return static_cast<int>(gapsim::cli::run({argv, argv + argc}));
+  } catch (const gapsim::Deadlock& deadlock) {
+    std::cerr << deadlock.what() << '\n';
+    return static_cast<int>(gapsim::cli::ExitStatus::deadlock);
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return static_cast<int>(gapsim::cli::ExitStatus::bad_input);

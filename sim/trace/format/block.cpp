@@ -80,6 +80,7 @@ std::uint8_t features_of(const Call& call) {
   // A recorded wildcard that is still open here gets its match from a later note, or never had one.
   open = open && !has(call.flags, Flag::wildcard | Flag::cancelled);
   return (open ? Features::open_wildcards : 0) |
+         (is_one_sided(call.operation) ? Features::one_sided : 0) |
          (has(call.flags, Flag::synchronous) ? Features::synchronous_sends : 0);
 }
 

@@ -16,6 +16,7 @@ enum class BlockKind : std::uint8_t { calls, last_calls, note };
 struct Features {
   static constexpr std::uint8_t synchronous_sends = 1;
   static constexpr std::uint8_t open_wildcards = 2;  ///< Receives with no recorded match.
+  static constexpr std::uint8_t one_sided = 4;
 };
 
 /// Precedes two zstd frames: the body, and the measured times if there are any. Keeping the times

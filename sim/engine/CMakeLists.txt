@@ -1,0 +1,1 @@
+gapsim_library(engine gapsim_mpi Boost::headers)

@@ -1,0 +1,122 @@
+#include "sim/engine/replay.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/mpi/interpreter.hpp"
+#include "sim/mpi/progress.hpp"
+#include "sim/mpi/protocols.hpp"
+
+namespace gapsim {
+namespace {
+
+/// Reports now and then how many records have been replayed.
+class ProgressMeter {
+ public:
+  ProgressMeter(const World& world, const Progress& progress)
+      : world_{world},
+        progress_{progress},
+        period_{std::max<std::size_t>(1U << 16U, 4 * world.processes.size())},
+        left_{period_} {}
+
+  void tick() {
+    if (--left_ == 0) [[unlikely]] {
+      left_ = period_;
+      report();
+    }
+  }
+
+ private:
+  void report() const {
+    if (!progress_) {
+      return;
+    }
+    CallNumber done = 0;
+    for (const Process& process : world_.processes) {
+      done += process.cursor.number() + 1;
+    }
+    progress_(static_cast<double>(done) / static_cast<double>(world_.trace.records()));
+  }
+
+  const World& world_;
+  const Progress& progress_;
+  std::size_t period_;
+  std::size_t left_;
+};
+
+void run(World& world, const Progress& progress) {
+  ProgressMeter meter{world, progress};
+  Agenda& agenda = world.agenda;
+  while (true) {
+    while (agenda.has_ready()) {
+      Process& process = world.processes[agenda.pop_ready()];
+      run_rank(world, process);
+      process.is_ready = false;
+      meter.tick();
+    }
+    const Duration next_step = agenda.next_time();
+    if (const auto delivery = world.network ? world.network->advance(next_step) : std::nullopt) {
+      agenda.advance_to(world.network->now());
+      on_delivery(world, *delivery);
+    } else if (next_step != never) {
+      take_step(world, agenda.pop_step());
+    } else {
+      return;
+    }
+  }
+}
+
+std::vector<UnderivedCalls> list(const std::map<std::uint16_t, Tally>& tallies,
+                                 const Trace& trace) {
+  std::vector<UnderivedCalls> calls;
+  calls.reserve(tallies.size());
+  for (const auto& [function, tally] : tallies) {
+    calls.push_back({trace.function_names()[function], tally.calls,
+                     from_seconds(tally.time.count() / trace.ranks())});
+  }
+  std::ranges::stable_sort(calls, std::greater{}, &UnderivedCalls::per_rank);
+  return calls;
+}
+
+Prediction summarise(const World& world) {
+  Prediction prediction{.unmodelled = list(world.unmodelled, world.trace),
+                        .as_recorded = list(world.as_recorded, world.trace)};
+  prediction.ranks.reserve(world.processes.size());
+  for (const Process& process : world.processes) {
+    prediction.time = std::max(prediction.time, process.clock);
+    prediction.ranks.push_back(
+        {.end = process.clock,
+         .computing = process.computing,
+         .communicating = process.clock - process.computing - process.waiting - process.idle,
+         .waiting = process.waiting,
+         .idle = process.idle});
+    if (process.stage != Stage::finished) {
+      prediction.cut_short.push_back(process.rank);
+    }
+  }
+  return prediction;
+}
+
+}  // namespace
+
+Prediction replay(const Trace& trace, const Platform& platform,
+                  std::span<const NodeId> node_of_rank, const ReplayOptions& options) {
+  World world{trace, platform, node_of_rank, options.network};
+  world.observer = options.observer;
+  world.process_histories.resize(options.observer == nullptr ? 0 : world.processes.size());
+  world.only_phase = options.phase;
+  for (Process& process : world.processes) {
+    process.muted = options.phase.has_value();
+  }
+  run(world, options.progress);
+  if (options.phase && !world.met_phase) {
+    throw InputError{{trace.directory().string()},
+                     fmt::format("the trace has no phase {}", *options.phase),
+                     "mark one with MPI_Pcontrol(level); 'gapsim info' lists a trace's phases"};
+  }
+  check_for_deadlock(world);
+  return summarise(world);
+}
+
+}  // namespace gapsim

@@ -1,0 +1,2 @@
+add_subdirectory(collectives)
+gapsim_library(mpi gapsim_collectives gapsim_network gapsim_trace)

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "sim/mpi/world.hpp"
+
+namespace gapsim {
+
+/// Starts an MPI-IO call, for which the replay must have caught up with the rank. A non-blocking
+/// one returns its request.
+Request start_file_access(World& world, Process& process, const Call& call);
+
+/// Answers Step::Kind::storage.
+void serve_storage(World& world);
+
+}  // namespace gapsim

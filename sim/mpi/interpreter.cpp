@@ -1,0 +1,266 @@
+#include "sim/mpi/interpreter.hpp"
+
+#include "sim/mpi/file_access.hpp"
+#include "sim/mpi/one_sided.hpp"
+#include "sim/mpi/progress.hpp"
+#include "sim/mpi/tasks.hpp"
+
+namespace gapsim {
+namespace {
+
+/// After this many sends a rank lets the replay catch up, which bounds the messages that wait for
+/// their receives only because their sender ran ahead.
+constexpr std::int32_t sends_per_turn = 64;
+
+Envelope envelope_of(const Call& call, Rank source, std::int32_t tag) {
+  return {source, tag, static_cast<std::uint32_t>(call.communicator)};
+}
+
+Outgoing outgoing(const Call& call) {
+  return {call.peer,  call.tag,   static_cast<std::uint32_t>(call.communicator),
+          call.bytes, call.flags, call.request == blocking};
+}
+
+bool moves_nothing(const Call& call) {
+  return call.peer == no_rank || has(call.flags, Flag::cancelled);
+}
+
+Request take_request(Process& process, std::int64_t slot) {
+  return slot < std::ssize(process.slots) ? std::exchange(process.slots[slot], {}) : Request{};
+}
+
+void keep_request(World& world, Process& process, RequestSlot slot, Request request) {
+  if (slot >= process.slots.size()) [[unlikely]] {
+    if (!request.pending()) {
+      return;
+    }
+    process.slots.resize(slot + 1);
+  }
+  abandon(world, std::exchange(process.slots[slot], request));
+}
+
+void wait_for(World& world, Process& process, Request request) {
+  if (process.muted) [[unlikely]] {
+    abandon(world, request);
+  } else {
+    await(world, process.rank, request);
+  }
+}
+
+Request start_receive_call(World& world, Process& process, const Call& call) {
+  const Envelope envelope = envelope_of(call, call.peer, call.tag);
+  if (call.request != blocking) {
+    return start_receive(world, {process, process.clock}, envelope, call.bytes);
+  }
+  if (process.muted) [[unlikely]] {
+    abandon(world, start_receive(world, {process, process.clock}, envelope, call.bytes));
+  } else {
+    receive(world, process, envelope);
+  }
+  return {};
+}
+
+void start_sendrecv(World& world, Process& process, const Call& call) {
+  const Caller caller{process, process.clock};
+  Request incoming;
+  if (const auto source = static_cast<Rank>(call.values[0]); source != no_rank) {
+    incoming = start_receive(world, caller,
+                             envelope_of(call, source, static_cast<std::int32_t>(call.values[1])),
+                             static_cast<Bytes>(call.values[2]));
+  }
+  if (call.peer != no_rank) {
+    start_send(world, caller, outgoing(call));
+  }
+  enter_wait(process);
+  wait_for(world, process, incoming);
+}
+
+Request start_probe_call(World& world, Process& process, const Call& call) {
+  if (moves_nothing(call)) {
+    return {};
+  }
+  if (process.muted) {
+    return call.request == blocking ? Request{} : start_receive_call(world, process, call);
+  }
+  start_probe(world, process, envelope_of(call, call.peer, call.tag));
+  process.stage = Stage::end_probe;
+  return {};
+}
+
+/// Everything but the calls that most traces are made of.
+[[gnu::noinline]] Request start_rare_call(World& world, Process& process, const Call& call) {
+  if (is_collective(call.operation)) {
+    return start_collective(world, process, call);
+  }
+  if (is_one_sided(call.operation)) {
+    return start_one_sided(world, process, call);
+  }
+  if (is_file_access(call.operation)) {
+    return start_file_access(world, process, call);
+  }
+  if (call.operation == Operation::probe) {
+    return start_probe_call(world, process, call);
+  }
+  if (call.operation == Operation::release) {
+    for (const std::int64_t slot : call.values) {
+      abandon(world, take_request(process, slot));
+    }
+  } else if (call.operation == Operation::phase && world.only_phase) {
+    process.muted = call.tag != *world.only_phase;
+    world.met_phase = world.met_phase || !process.muted;
+  } else if (call.operation == Operation::poll) {
+    enter_wait(process);
+  } else if (call.operation == Operation::unmodelled && !process.muted) {
+    world.unmodelled[call.function].add(call);
+  } else if (call.operation == Operation::delay && !process.muted) {
+    world.as_recorded[call.function].add(call);
+    process.clock += Nanoseconds{call.values[0]};
+    process.idle += Nanoseconds{call.values[0]};
+  }
+  return {};
+}
+
+Request start_call(World& world, Process& process, const Call& call) {
+  switch (call.operation) {
+    case Operation::send:
+      return moves_nothing(call) ? Request{}
+                                 : start_send(world, {process, process.clock}, outgoing(call));
+    case Operation::receive:
+      return moves_nothing(call) ? Request{} : start_receive_call(world, process, call);
+    case Operation::sendrecv:
+      start_sendrecv(world, process, call);
+      return {};
+    case Operation::wait:
+      enter_wait(process);
+      for (const std::int64_t slot : call.values) {
+        wait_for(world, process, take_request(process, slot));
+      }
+      return {};
+    default:
+      return start_rare_call(world, process, call);
+  }
+}
+
+bool may_start(World& world, Process& process, const Call& call) {
+  const bool needs_its_turn = process.sends_left <= 0 || is_file_access(call.operation) ||
+                              (world.ordering.before_calls && world.keeps_order(process));
+  if (needs_its_turn) [[unlikely]] {
+    if (!world.caught_up(process, process.clock)) {
+      return false;
+    }
+    process.sends_left = sends_per_turn;
+  }
+  if (!world.ordering.before_receives) {
+    return true;
+  }
+  if (call.operation == Operation::sendrecv) {
+    return may_post(world, process, static_cast<Bytes>(call.values[2]));
+  }
+  return call.operation != Operation::receive || call.request == blocking ||
+         may_post(world, process, call.bytes);
+}
+
+/// Whether the wait is over. Until the replay has caught up with its end, a rank with open
+/// handshakes stays in it, to answer those that arrive meanwhile.
+bool leave_wait(World& world, Process& process) {
+  if (!process.postponed.empty()) [[unlikely]] {
+    take_postponed_steps(world, process);
+  }
+  if (process.waiter.unknown != 0) {
+    return false;
+  }
+  const WaitEnd end = end_of_wait(world, process.waiter, process.clock);
+  if (world.keeps_order(process) && !world.caught_up(process, end.time)) {
+    return false;
+  }
+  clear_wait(world, process.waiter, process.clock);
+  if (is_file_access(process.call->operation)) [[unlikely]] {
+    process.idle += end.time - process.wait_start;
+  } else {
+    process.waiting += std::max(end.partners_ready - process.wait_start, Duration::zero());
+  }
+  process.clock = end.time;
+  process.last_progress = end.time;
+  process.in_wait = false;
+  return true;
+}
+
+void report_call(World& world, const Process& process) {
+  ProcessHistory& last = world.process_histories[process.rank];
+  const Duration compute = process.computing - last.computing;
+  world.observer->on_call({.rank = process.rank,
+                           .number = process.cursor.number(),
+                           .call = process.call,
+                           .compute = compute,
+                           .start = last.clock + compute,
+                           .end = process.clock,
+                           .waiting = process.waiting - last.waiting});
+  last = {process.clock, process.computing, process.waiting};
+}
+
+/// Ends the current call, and computes up to the next. False after the last.
+bool fetch_call(World& world, Process& process) {
+  if (world.observer != nullptr && process.call != nullptr) [[unlikely]] {
+    report_call(world, process);
+  }
+  process.call = process.cursor.next();
+  if (process.call == nullptr) [[unlikely]] {
+    process.stage = Stage::finished;
+    take_postponed_steps(world, process);
+    return false;
+  }
+  if (const Nanoseconds work = process.cursor.compute(); work.count() != 0 && !process.muted) {
+    const double picoseconds = static_cast<double>(work.count()) * process.picoseconds_per_work;
+    const Duration time =
+        round_picoseconds(std::min(picoseconds, static_cast<double>(horizon.count())));
+    if (time >= horizon - process.clock) [[unlikely]] {
+      throw_beyond_horizon(world.platform);
+    }
+    process.clock += time;
+    process.computing += time;
+  }
+  return true;
+}
+
+/// False if the rank cannot go on.
+[[gnu::noinline]] bool continue_call(World& world, Process& process) {
+  if (process.stage == Stage::unfold) {
+    return continue_blocking_task(world, process);
+  }
+  if (process.stage == Stage::end_probe) {
+    const RequestSlot slot = process.call->request;
+    keep_request(world, process, slot, end_probe(world, process, slot != blocking));
+    process.stage = Stage::end_call;
+    return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void run_rank(World& world, Process& process) {
+  while (!process.in_wait || leave_wait(world, process)) {
+    if (process.stage == Stage::end_call) [[likely]] {
+      if (!fetch_call(world, process)) {
+        return;
+      }
+    } else if (process.stage != Stage::start_call) {
+      if (!continue_call(world, process)) {
+        return;
+      }
+      continue;
+    }
+    const Call& call = *process.call;
+    if (!may_start(world, process, call)) {
+      process.stage = Stage::start_call;
+      return;
+    }
+    process.stage = Stage::end_call;
+    const Request request = start_call(world, process, call);
+    if (call.request != blocking) {
+      keep_request(world, process, call.request, request);
+    }
+  }
+}
+
+}  // namespace gapsim

@@ -1,0 +1,177 @@
+#include "sim/mpi/point_to_point.hpp"
+
+namespace gapsim {
+namespace {
+
+[[gnu::noinline]] MessageId meet_among_wildcards(World& world, Rank receiver,
+                                                 const Envelope& envelope, bool sending) {
+  WildcardMailbox& mailbox = world.wildcard_mailboxes[receiver];
+  MessageId id = mailbox.match(world.messages, envelope, sending);
+  if (id == no_id) {
+    id = world.new_message(envelope, receiver);
+    mailbox.push_back(id, sending);
+  } else if (sending) {
+    world.messages[id].envelope = envelope;
+  }
+  return id;
+}
+
+/// The message that the other side has left at the receiver, or else a new one left for it.
+[[gnu::always_inline]] inline MessageId meet(World& world, Process& receiver,
+                                             const Envelope& envelope, bool sending) {
+  if (receiver.wildcards && !is_internal(envelope.tag)) [[unlikely]] {
+    return meet_among_wildcards(world, receiver.rank, envelope, sending);
+  }
+  Mailbox::Queue& queue = receiver.mailbox[envelope];
+  MessageId id = queue.match(world.messages, sending);
+  if (id == no_id) {
+    id = world.new_message(envelope, receiver.rank);
+    queue.push_back(world.messages, id);
+  }
+  return id;
+}
+
+void post(World& world, Caller caller, MessageId id) {
+  Message& message = world.messages[id];
+  message.posted = caller.clock;
+  if (world.observer != nullptr) [[unlikely]] {
+    world.history(id).receive_call = caller.process.cursor.number();
+  }
+  if (needs_answer(message.protocol)) [[unlikely]] {
+    expect_answer(world, message);
+    if (message.announced != never) {
+      request_answer(world, caller, id);
+    }
+  }
+}
+
+void deliver_at(World& world, MessageId id, Duration arrival) {
+  Message& message = world.messages[id];
+  message.arrival = arrival;
+  message.announced = arrival;
+  notify(world, message.receive_waiter);
+  world.drop(id);
+}
+
+[[gnu::noinline]] Request start_held_send(World& world, Caller caller, MessageId id,
+                                          const Outgoing& send) {
+  Message& message = world.messages[id];
+  if (needs_answer(message.protocol) && message.posted != never) {
+    expect_answer(world, message);
+  }
+  Request request;
+  if (!has(send.flags, Flag::buffered)) {
+    request = {id, Request::Side::send};
+    ++message.holders;
+  }
+  Process& process = caller.process;
+  if (send.blocking_call && request.pending() && &caller.clock == &process.clock) {
+    enter_wait(process);
+    await(world, process.rank, std::exchange(request, {}));
+  }
+  launch(world, caller, id, send.blocking_call);
+  return request;
+}
+
+}  // namespace
+
+Request start_send(World& world, Caller caller, const Outgoing& send) {
+  Process& sender = caller.process;
+  Process& receiver = world.processes[send.destination];
+  const MessageId id = meet(world, receiver, {sender.rank, send.tag, send.communicator}, true);
+  Message& message = world.messages[id];
+  const Medium& medium = world.paths.medium(sender.node, receiver.node);
+  const PathCost& cost = world.paths.cost(sender.node, receiver.node, send.size);
+  const Protocol protocol =
+      sender.muted ? Protocol::eager
+                   : protocol_for(*medium.transport, send.size, has(send.flags, Flag::synchronous));
+  message.sent = caller.clock;
+  message.size = send.size;
+  message.receive_overhead = cost.receive_overhead;
+  message.protocol = protocol;
+  --sender.sends_left;
+  if (world.observer != nullptr) [[unlikely]] {
+    world.history(id).send_call = sender.cursor.number();
+  }
+  if (message.expects_answer && !needs_answer(protocol)) [[unlikely]] {
+    message.expects_answer = false;
+    --receiver.open_handshakes;
+  }
+
+  if (protocol != Protocol::eager) {
+    return start_held_send(world, caller, id, send);
+  }
+  if (sender.muted) [[unlikely]] {
+    deliver_at(world, id, caller.clock);
+    return {};
+  }
+  Port& port = port_towards(sender, receiver);
+  const Duration start = occupy_sender(caller, port, medium, cost, send.blocking_call);
+  if (world.shares_links(sender, receiver) || port.eager_backlog > horizon) {
+    transmit(world, Leg::data, id, sender, receiver, start, cost);
+  } else {
+    deliver_at(world, id,
+               port.interface.take(start, cost.wire, cost.gap, medium.burst) + cost.flight());
+  }
+  return {};
+}
+
+Request start_receive(World& world, Caller caller, const Envelope& envelope, Bytes capacity) {
+  Process& receiver = caller.process;
+  const MessageId id = meet(world, receiver, envelope, false);
+  Message& message = world.messages[id];
+  if (world.posting_costs && !receiver.muted && message.envelope.source >= 0) {
+    const NodeId from = world.processes[message.envelope.source].node;
+    caller.clock += world.paths.cost(from, receiver.node, 0_B).post_overhead;
+  }
+  if (message.sent == never &&
+      static_cast<std::int64_t>(count(capacity)) > world.ordering.quiet_size) {
+    expect_answer(world, message);
+  }
+  post(world, caller, id);
+  return {id, Request::Side::receive};
+}
+
+void receive(World& world, Process& process, const Envelope& envelope) {
+  const MessageId id = meet(world, process, envelope, false);
+  const Message& message = world.messages[id];
+  if (message.arrival != never && world.observer == nullptr && !world.keeps_order(process)) {
+    // What end_of_wait() comes to for one message, without the bookkeeping of a wait.
+    process.waiting += std::max(message.sent - process.clock, Duration::zero());
+    process.clock = std::max(process.clock, message.arrival) + message.receive_overhead;
+    process.last_progress = process.clock;
+    world.drop(id);
+    return;
+  }
+  enter_wait(process);
+  await(world, process.rank, {id, Request::Side::receive});
+  post(world, {process, process.clock}, id);
+}
+
+void start_probe(World& world, Process& process, const Envelope& envelope) {
+  const MessageId id = meet(world, process, envelope, false);
+  Message& message = world.messages[id];
+  message.probed = true;
+  ++message.holders;
+  process.probed = id;
+  enter_wait(process);
+  await(world, process.rank, {id, Request::Side::probe});
+}
+
+Request end_probe(World& world, Process& process, bool matched) {
+  const MessageId id = process.probed;
+  Message& message = world.messages[id];
+  message.probed = false;
+  if (matched) {
+    post(world, {process, process.clock}, id);
+    return {id, Request::Side::receive};
+  }
+  if (process.wildcards) {
+    world.wildcard_mailboxes[process.rank].put_back(world.messages, id);
+  } else {
+    process.mailbox[message.envelope].push_front(world.messages, id);
+  }
+  return {};
+}
+
+}  // namespace gapsim

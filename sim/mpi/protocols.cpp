@@ -1,0 +1,258 @@
+#include "sim/mpi/protocols.hpp"
+
+namespace gapsim {
+namespace {
+
+struct Ends {
+  Process& sender;
+  Process& receiver;
+};
+
+Ends ends_of(World& world, const Message& message) {
+  return {world.processes[message.envelope.source], world.processes[message.destination]};
+}
+
+PathCost cost_of(World& world, const Process& from, const Process& to, Bytes size) {
+  return world.paths.cost(from.node, to.node, size);
+}
+
+/// When the sender's part ends, counted from the last byte leaving. Where the overhead overlaps
+/// the delivery, it ends no later than that.
+Duration hand_off(const PathCost& cost) { return std::min(cost.send_overhead, cost.flight()); }
+
+/// A rank that waits for this very message, with no other handshake open, can be reached by nothing
+/// else in the meantime. Its step need not wait for its turn.
+bool is_only_concern(const World& world, const Process& process, Step step) {
+  const Message& message = world.messages[step.subject];
+  const WaiterId waiter =
+      step.kind == Step::Kind::answer ? message.receive_waiter : message.send_waiter;
+  const bool uses_other_interface = message.protocol == Protocol::get &&
+                                    world.processes[message.envelope.source].node != process.node;
+  return waiter == process.rank && process.open_handshakes == 1 && process.in_wait &&
+         !world.ordering.always && !uses_other_interface;
+}
+
+void raise(World& world, Duration time, Step step) {
+  const auto [process, rule] = owner_of(world, step);
+  const bool in_calls = rule == ProgressRule::in_calls;
+  if (step.kind == Step::Kind::acknowledge ? in_calls : !is_only_concern(world, process, step)) {
+    const Message& message = world.messages[step.subject];
+    world.agenda.schedule(
+        time, step,
+        step.kind == Step::Kind::stream ? message.destination : message.envelope.source);
+  } else if (in_calls) {
+    process.clock = std::max(process.clock, time);
+    take_protocol_step(world, step, {process, process.clock});
+  } else {
+    take_protocol_step(world, step, {process, time});
+  }
+}
+
+void on_data(World& world, MessageId id, Duration departure, Duration arrival) {
+  Message& message = world.messages[id];
+  message.arrival = arrival;
+  message.announced = std::min(message.announced, arrival);
+  notify(world, message.receive_waiter);
+  if (message.protocol == Protocol::acknowledged) {
+    raise(world, arrival, {Step::Kind::acknowledge, id});
+    return;
+  }
+  if (message.protocol == Protocol::get) {
+    const auto [sender, receiver] = ends_of(world, message);
+    const PathCost empty = cost_of(world, receiver, sender, 0_B);
+    complete_send(world, message, arrival + empty.flight() + empty.receive_overhead);
+  } else if (message.protocol == Protocol::put && message.send_done == never) {
+    const auto [sender, receiver] = ends_of(world, message);
+    complete_send(world, message,
+                  departure + hand_off(cost_of(world, sender, receiver, message.size)));
+  }
+  world.drop(id);
+}
+
+void on_leg(World& world, Leg leg, MessageId id, Duration departure, Duration arrival) {
+  Message& message = world.messages[id];
+  switch (leg) {
+    case Leg::data:
+      on_data(world, id, departure, arrival);
+      break;
+    case Leg::request:
+      message.announced = arrival;
+      if (message.probed) {
+        notify(world, message.receive_waiter);
+      } else if (message.posted != never) {
+        raise(world, std::max(arrival, message.posted), {Step::Kind::answer, id});
+      }
+      break;
+    case Leg::reply:
+      raise(world, arrival, {Step::Kind::stream, id});
+      break;
+    case Leg::done: {
+      const auto [sender, receiver] = ends_of(world, message);
+      complete_send(world, message,
+                    arrival + cost_of(world, receiver, sender, 0_B).receive_overhead);
+      world.drop(id);
+    }
+  }
+}
+
+/// Control messages take the CPU for o, but do not hold it while the interface is busy.
+void send_control(World& world, Leg leg, MessageId id, Caller caller, const Process& to) {
+  const PathCost empty = cost_of(world, caller.process, to, 0_B);
+  const Duration ready = caller.clock;
+  caller.clock += empty.send_overhead;
+  transmit(world, leg, id, caller.process, to, ready, empty);
+}
+
+void acknowledge(World& world, MessageId id, Caller caller) {
+  Message& message = world.messages[id];
+  const auto [sender, receiver] = ends_of(world, message);
+  complete_send(world, message, caller.clock + cost_of(world, receiver, sender, 0_B).flight());
+  world.drop(id);
+}
+
+void copy_from_sender(World& world, MessageId id, Caller caller) {
+  const auto [sender, receiver] = ends_of(world, world.messages[id]);
+  const PathCost data = cost_of(world, sender, receiver, world.messages[id].size);
+  const Duration ready = caller.clock;
+  caller.clock += hand_off(data);
+  if (sender.node == receiver.node) {
+    caller.clock += data.wire;
+    transmit(world, Leg::data, id, receiver, sender, ready, data);
+  } else {
+    transmit(world, Leg::data, id, sender, receiver, ready, data);
+  }
+}
+
+void answer(World& world, MessageId id, Caller caller) {
+  Message& message = world.messages[id];
+  const auto [sender, receiver] = ends_of(world, message);
+  message.expects_answer = false;
+  --receiver.open_handshakes;
+  if (message.protocol == Protocol::synchronous) {
+    message.arrival = caller.clock;
+    notify(world, message.receive_waiter);
+    send_control(world, Leg::done, id, caller, sender);
+    return;
+  }
+  caller.clock += cost_of(world, sender, receiver, 0_B).receive_overhead;
+  if (message.protocol == Protocol::put) {
+    send_control(world, Leg::reply, id, caller, sender);
+  } else {
+    copy_from_sender(world, id, caller);
+  }
+}
+
+void stream(World& world, MessageId id, Caller caller) {
+  Message& message = world.messages[id];
+  const auto [sender, receiver] = ends_of(world, message);
+  --sender.open_handshakes;
+  const Duration ready = caller.clock + cost_of(world, receiver, sender, 0_B).receive_overhead;
+  const PathCost data = cost_of(world, sender, receiver, message.size);
+  caller.clock = ready + data.send_overhead;
+  if (message.size <= world.paths.medium(sender.node, receiver.node).transport->send_buffer) {
+    complete_send(world, message, caller.clock);
+  }
+  transmit(world, Leg::data, id, sender, receiver, ready, data);
+}
+
+}  // namespace
+
+void transmit(World& world, Leg leg, MessageId id, Process& from, const Process& to, Duration ready,
+              const PathCost& cost) {
+  const Medium& medium = world.paths.medium(from.node, to.node);
+  const Duration departure =
+      port_towards(from, to).interface.take(ready, cost.wire, cost.gap, medium.burst);
+  if (departure > horizon) [[unlikely]] {
+    throw_beyond_horizon(world.platform);
+  }
+  if (!world.shares_links(from, to)) {
+    on_leg(world, leg, id, departure, departure + cost.flight());
+    return;
+  }
+  if (world.observer != nullptr && leg == Leg::data) {
+    world.history(id).alone_departure = departure;
+  }
+  world.network->submit({.label = static_cast<std::uint64_t>(leg) << 32U | id,
+                         .rank = from.rank,
+                         .peer = to.rank,
+                         .from = from.node,
+                         .to = to.node,
+                         .ready = ready,
+                         .wire = cost.wire,
+                         .gap = cost.gap,
+                         .flight = cost.flight(),
+                         .load = cost.load});
+}
+
+void on_delivery(World& world, const Delivery& delivery) {
+  const auto leg = static_cast<Leg>(delivery.label >> 32U);
+  const auto id = static_cast<MessageId>(delivery.label);
+  if (world.observer != nullptr && leg == Leg::data) {
+    MessageHistory& history = world.history(id);
+    history.contention = delivery.departure - history.alone_departure;
+  }
+  on_leg(world, leg, id, delivery.departure, delivery.arrival);
+}
+
+void launch(World& world, Caller caller, MessageId id, bool blocking_call) {
+  const Message& message = world.messages[id];
+  const auto [sender, receiver] = ends_of(world, message);
+  if (message.protocol == Protocol::put || message.protocol == Protocol::get) {
+    sender.open_handshakes += message.protocol == Protocol::put ? 1 : 0;
+    send_control(world, Leg::request, id, caller, receiver);
+    return;
+  }
+  const PathCost cost = cost_of(world, sender, receiver, message.size);
+  const Duration start =
+      occupy_sender(caller, port_towards(sender, receiver),
+                    world.paths.medium(sender.node, receiver.node), cost, blocking_call);
+  transmit(world, needs_answer(message.protocol) ? Leg::request : Leg::data, id, sender, receiver,
+           start, cost);
+}
+
+void expect_answer(World& world, Message& message) {
+  if (!std::exchange(message.expects_answer, true)) {
+    ++world.processes[message.destination].open_handshakes;
+  }
+}
+
+void request_answer(World& world, Caller caller, MessageId id) {
+  const Message& message = world.messages[id];
+  const Step step{Step::Kind::answer, id};
+  // A request that the rank saw in an earlier wait is answered by the call that posts the receive,
+  // and so ahead of whatever the rank sends next.
+  if (message.announced <= caller.process.last_progress &&
+      owner_of(world, step).second == ProgressRule::in_calls) {
+    answer(world, id, caller);
+  } else {
+    raise(world, std::max(message.announced, message.posted), step);
+  }
+}
+
+void fetch(World& world, Caller origin, MessageId id) {
+  Process& target = ends_of(world, world.messages[id]).sender;
+  ++target.open_handshakes;
+  send_control(world, Leg::reply, id, origin, target);
+}
+
+void take_protocol_step(World& world, Step step, Caller caller) {
+  if (step.kind == Step::Kind::acknowledge) {
+    acknowledge(world, step.subject, caller);
+  } else if (step.kind == Step::Kind::answer) {
+    answer(world, step.subject, caller);
+  } else {
+    stream(world, step.subject, caller);
+  }
+}
+
+std::pair<Process&, ProgressRule> owner_of(World& world, Step step) {
+  const Message& message = world.messages[step.subject];
+  const auto [sender, receiver] = ends_of(world, message);
+  // Within a node a window is shared memory, which the origin reaches without the target's help.
+  const bool direct = message.envelope.tag == one_sided_tag && sender.node == receiver.node;
+  return {step.kind == Step::Kind::stream ? sender : receiver,
+          direct ? ProgressRule::background
+                 : world.paths.medium(sender.node, receiver.node).transport->progress};
+}
+
+}  // namespace gapsim

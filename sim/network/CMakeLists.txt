@@ -1,0 +1,1 @@
+gapsim_library(network gapsim_platform)

@@ -1,0 +1,80 @@
+#include "sim/network/paths.hpp"
+
+#include "sim/base/error.hpp"
+
+namespace gapsim {
+namespace {
+
+/// Bounds the memory of an all-to-all, whose routes outnumber its ranks by far.
+constexpr std::size_t max_remembered_routes = 1U << 20U;
+
+bool fits(TimePerByte rate, Bytes size) {
+  return std::abs(rate.picoseconds) * static_cast<double>(count(size)) <
+         static_cast<double>(horizon.count()) / 8;
+}
+
+Medium medium_of(const Transport& transport, TimePerByte shared_rate) {
+  const TimePerByte rate = transport.wire_rate();
+  const auto wire_time = [&](Bytes size) { return fits(rate, size) ? rate * size : horizon / 8; };
+  return {&transport, wire_time(transport.burst), wire_time(transport.send_buffer), shared_rate};
+}
+
+}  // namespace
+
+void throw_beyond_horizon(const Platform& platform) {
+  throw InputError{{platform.source},
+                   "the simulated run passes 53 days, the most that gapsim's clock can hold",
+                   "check the units of the platform's speeds, or simulate one --phase"};
+}
+
+Paths::Paths(const Platform& platform)
+    : platform_{platform},
+      transparent_{platform.topology == nullptr ||
+                   platform.topology->is_transparent(platform.between_nodes.wire_rate())},
+      media_{medium_of(platform.between_nodes, {}),
+             medium_of(platform.within_node, platform.memory_rate)} {}
+
+PathCost Paths::work_out(const Medium& medium, Bytes size) const {
+  const TimePerByte wire_rate = medium.transport->wire_rate();
+  if (!fits(wire_rate, size)) {
+    throw_beyond_horizon(platform_);
+  }
+  PathCost cost{medium.transport->cost(size), after_first_byte(size)};
+  if (wire_rate * cost.load > cost.wire) {
+    cost.load = Bytes{
+        static_cast<std::uint64_t>(static_cast<double>(cost.wire.count()) / wire_rate.picoseconds)};
+  }
+  limit_to(medium.shared_rate, cost);
+  return cost;
+}
+
+void Paths::limit_to(TimePerByte rate, PathCost& cost) const {
+  if (!fits(rate, cost.load)) {
+    throw_beyond_horizon(platform_);
+  }
+  const Duration slower_by = std::max(rate * cost.load - cost.wire, Duration::zero());
+  cost.wire += slower_by;
+  cost.gap += slower_by;
+}
+
+const PathCost& Paths::along_route(NodeId from, NodeId to, const PathCost& nearest) {
+  const Route& way = route(from, to);
+  routed_ = nearest;
+  routed_.latency += way.extra_latency;
+  limit_to(way.slowest, routed_);
+  return routed_;
+}
+
+const Route& Paths::route(NodeId from, NodeId to) {
+  if (routes_.size() == max_remembered_routes) {
+    routes_.clear();
+  }
+  const auto [entry, is_new] =
+      routes_.try_emplace(static_cast<std::uint64_t>(from) << 32U | static_cast<std::uint64_t>(to));
+  if (is_new) {
+    platform_.topology->find_route(from, to, entry->second);
+  }
+  return entry->second;
+}
+
+}  // namespace gapsim

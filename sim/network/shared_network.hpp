@@ -1,0 +1,86 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "sim/base/time_queue.hpp"
+#include "sim/network/interface.hpp"
+#include "sim/network/model.hpp"
+#include "sim/network/sharing.hpp"
+
+namespace gapsim {
+
+/// Data or a control message, handed to a rank's interface.
+struct Transfer {
+  std::uint64_t label = 0;  ///< The caller's.
+  Rank rank = 0;            ///< Whose interface it uses.
+  Rank peer = 0;
+  NodeId from = 0;
+  NodeId to = 0;
+  Duration ready{};
+  Duration wire{};
+  Duration gap{};
+  Duration flight{};
+  Bytes load{};
+};
+
+struct Delivery {
+  std::uint64_t label = 0;
+  Duration departure{};  ///< Of its last byte.
+  Duration arrival{};
+};
+
+/// The network of the models that share links. An interface keeps each connection in order, and
+/// serves as many connections at once as its transport has streams.
+class SharedNetwork {
+ public:
+  SharedNetwork(NetworkModel model, Paths& paths, Rank ranks, NodeId nodes);
+
+  /// A rank may submit ahead of the network's time, but in order.
+  void submit(const Transfer& transfer);
+  /// Runs until the fate of a transfer is certain, but not past `until`.
+  std::optional<Delivery> advance(Duration until);
+  [[nodiscard]] Duration now() const { return now_; }
+
+ private:
+  struct Queue {
+    PoolId head = no_id;
+    PoolId tail = no_id;
+  };
+
+  struct Queued : Transfer {
+    Duration alone_end{};
+    PoolId next = no_id;
+    Queue behind;  ///< Later transfers of its connection.
+  };
+
+  struct Port {
+    Interface interface;
+    Duration alarm = never;
+    Queue waiting;
+    PoolId active = no_id;  ///< A list.
+    int active_count = 0;
+  };
+
+  [[nodiscard]] std::size_t port_of(const Transfer& transfer) const {
+    return static_cast<std::size_t>(transfer.rank) + (transfer.from == transfer.to ? ranks_ : 0);
+  }
+  [[nodiscard]] int streams_of(const Transfer& transfer) const;
+  void append(Queue& queue, PoolId id);
+  PoolId take_head(Queue& queue);
+  void set_alarm(std::size_t index);
+  std::optional<Delivery> start_head(std::size_t index);
+  Delivery end_flow(PoolId id);
+  Delivery deliver(PoolId id, Duration departure);
+
+  Paths& paths_;
+  std::size_t ranks_;
+  std::unique_ptr<Sharing> sharing_;
+  std::vector<Port> ports_;  ///< Each rank's between nodes, and then each rank's within its node.
+  Pool<Queued> transfers_;
+  TimeQueue alarms_;
+  Duration now_{};
+};
+
+}  // namespace gapsim
