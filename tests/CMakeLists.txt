@@ -24,3 +24,7 @@ gapsim_tests(sim/convert gapsim_convert gapsim_generate)
 gapsim_tests(capture/sweep)
 gapsim_tests(sim/mpi/collectives gapsim_collectives)
 add_subdirectory(sim/mpi/collectives/observer)
+
+add_subdirectory(capture/pmpi/programs)
+gapsim_tests(capture/pmpi gapsim_trace)
+add_dependencies(test_capture_pmpi capture_test_programs)
