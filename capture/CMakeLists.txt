@@ -11,6 +11,7 @@ find_package(MPI REQUIRED COMPONENTS CXX)
 
 add_subdirectory(pmpi)
 add_subdirectory(sweep)
+add_subdirectory(benchmark)
 
 if(TARGET gapsim_base)
   add_subdirectory(launch)
