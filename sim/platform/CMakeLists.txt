@@ -1,4 +1,6 @@
-gapsim_library(platform gapsim_base yaml-cpp)
+gapsim_library(platform gapsim_base yaml-cpp ${CMAKE_DL_LIBS})
 
 file(GLOB topologies CONFIGURE_DEPENDS topologies/*.cpp)
 target_sources(gapsim_platform PRIVATE ${topologies})
+
+add_subdirectory(simgrid)

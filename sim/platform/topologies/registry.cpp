@@ -7,9 +7,13 @@
 namespace gapsim {
 
 // One line for each kind: its name in a platform, and its reader, defined in a file of its own.
-#define GAPSIM_TOPOLOGIES(KIND) \
-  KIND("star", read_star)       \
-  KIND("switches", read_switches)
+#define GAPSIM_TOPOLOGIES(KIND)     \
+  KIND("star", read_star)           \
+  KIND("switches", read_switches)   \
+  KIND("fat-tree", read_fat_tree)   \
+  KIND("torus", read_torus)         \
+  KIND("dragonfly", read_dragonfly) \
+  KIND("simgrid", read_simgrid_xml)
 
 #define GAPSIM_DECLARE(name, reader) Wiring reader(const TopologySection&);
 #define GAPSIM_NAME(name, reader) name,
