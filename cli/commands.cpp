@@ -3,10 +3,16 @@
 namespace gapsim::cli {
 
 std::vector<Command> all_commands() {
+  // clang-format off
   return {
-      capture_command(), info_command(), dump_command(), generate_command(), convert_command(),
-      simulate_command(), info_command(), dump_command(), generate_command(), convert_command(),
+      capture_command(),
+      simulate_command(),
+      info_command(),
+      dump_command(),
+      generate_command(),
+      convert_command(),
   };
+  // clang-format on
 }
 
 }  // namespace gapsim::cli
