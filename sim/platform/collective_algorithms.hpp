@@ -79,6 +79,7 @@
   X(reduce_scatter, "reduce_then_scatter", 1, reduce_then_scatter)                      \
   X(reduce_scatter, "ring", 3, reduce_scatter_ring)                                     \
   X(reduce_scatter, "butterfly", 4, reduce_scatter_butterfly)                           \
+  X(reduce_scatter, "recursive_doubling", 0, reduce_scatter_recursive_doubling)         \
   X(reduce_scatter, "pairwise", 0, reduce_scatter_pairwise)                             \
   X(reduce_scatter, "libnbc", 0, reduce_scatter_libnbc)                                 \
   X(reduce_scatter_block, "recursive_halving", 3, reduce_scatter_recursive_halving)     \

@@ -1,5 +1,6 @@
-// MPICH's choices among its algorithms that ignore nodes, after Thakur, Rabenseifner and Gropp,
-// "Optimization of collective communication operations in MPICH" (2005).
+// The choices of MPICH 4.0's generic selection table, among its algorithms that ignore nodes.
+
+#include <tuple>
 
 #include "sim/platform/collective_presets.hpp"
 
@@ -11,9 +12,9 @@ RuleTable mpich_rules() {
   add_rule(table, "barrier", "dissemination");
 
   add_rule(table, "bcast", "binomial_farthest_first", {.ranks_below = 8});
-  add_rule(table, "bcast", "binomial_farthest_first", {.size_below = 12_KiB});
+  add_rule(table, "bcast", "binomial_farthest_first", {.size_below = 12_KiB + 1_B});
   add_rule(table, "bcast", "bytewise_scatter_allgather",
-           {.only = power_of_two, .size_below = 512_KiB});
+           {.only = power_of_two, .size_below = 512_KiB + 1_B});
   add_rule(table, "bcast", "bytewise_scatter_allgather_ring");
 
   add_rule(table, "gather", "binomial");
@@ -33,18 +34,19 @@ RuleTable mpich_rules() {
   add_rule(table, "alltoall", "pairwise");
   add_rule(table, "alltoallv", "scattered");
 
-  for (const auto& [operation, whole] :
-       {std::pair{"reduce", "binomial"}, std::pair{"allreduce", "recursive_doubling"}}) {
-    add_rule(table, operation, whole, {.size_below = 2_KiB + 1_B});
+  for (const auto& [operation, whole, largest] :
+       {std::tuple{"reduce", "binomial", 2_KiB},
+        std::tuple{"allreduce", "recursive_doubling", 8_B}}) {
+    add_rule(table, operation, whole, {.size_below = largest + 1_B});
     add_rule(table, operation, whole, {.only = non_commutative});
     add_rule(table, operation, whole, {.only = few_elements});
     add_rule(table, operation, "rabenseifner");
   }
 
-  add_rule(table, "reduce_scatter", "butterfly", {.only = non_commutative});
+  add_rule(table, "reduce_scatter", "recursive_doubling", {.only = non_commutative});
   add_rule(table, "reduce_scatter", "recursive_halving", {.size_below = 512_KiB});
   add_rule(table, "reduce_scatter", "pairwise");
-  add_rule(table, "reduce_scatter_block", "butterfly", {.only = non_commutative});
+  add_rule(table, "reduce_scatter_block", "recursive_doubling", {.only = non_commutative});
   add_rule(table, "reduce_scatter_block", "recursive_halving", {.total_below = 512_KiB});
   add_rule(table, "reduce_scatter_block", "pairwise");
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <charconv>
+
 #include "sim/base/text.hpp"
 #include "sim/platform/collective_algorithms.hpp"
 
@@ -34,18 +36,26 @@ std::string follow_recorded_choice(CollectiveRules& rules, std::string_view key,
     return {};
   }
   const std::string_view operation = key.substr(prefix.size());
-  const auto algorithm = find_algorithm(operation, value);
+  const std::size_t comma = value.find(',');
+  const auto algorithm = find_algorithm(operation, value.substr(0, comma));
+  std::uint64_t segment = 0;
+  if (comma != std::string_view::npos) {
+    std::from_chars(value.data() + comma + 1, value.data() + value.size(), segment);
+  }
   if (!algorithm) {
     return fmt::format("The recorded run set {} to {}, which is not modelled.", printable(key),
                        printable(value));
   }
-  const std::string forced = fmt::format("The recorded run forced the {} algorithm for {}",
-                                         algorithm_names()[*algorithm].name, operation);
+  const std::string forced = fmt::format(
+      "The recorded run forced the {} algorithm for {}{}", algorithm_names()[*algorithm].name,
+      operation, segment == 0 ? "" : ", in segments of " + to_text(Bytes{segment}));
   auto& overrides = rules.overrides[*find_collective(operation)];
   if (!overrides.empty()) {
     return forced + "; the platform's own choice is used instead.";
   }
-  overrides.push_back({.algorithm = *algorithm, .only = CollectiveRule::Only::blocking_call});
+  overrides.push_back({.algorithm = *algorithm,
+                       .only = CollectiveRule::Only::blocking_call,
+                       .segment = Bytes{segment}});
   return forced + "; so does the replay.";
 }
 

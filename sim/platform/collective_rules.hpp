@@ -57,7 +57,7 @@ struct CollectiveRule {
     non_commutative,
     in_place,
     power_of_two,  ///< Of ranks.
-    few_elements,  ///< Fewer than ranks.
+    few_elements,  ///< Fewer than the largest power of two within the ranks.
   };
 
   static constexpr Rank any_ranks = std::numeric_limits<Rank>::max();
@@ -94,8 +94,9 @@ struct CollectiveRules {
 };
 
 /// Follows a trace's property such as collectives.allreduce=4, an algorithm that the recorded run
-/// forced on Open MPI, unless the platform has rules of its own for that operation. Returns a
-/// sentence that says what was done, or an empty one if the property forces nothing.
+/// forced on Open MPI, unless the platform has rules of its own for that operation. The value may
+/// go on with a comma and a segment size in bytes. Returns a sentence that says what was done, or
+/// an empty one if the property forces nothing.
 std::string follow_recorded_choice(CollectiveRules& rules, std::string_view key,
                                    std::string_view value);
 

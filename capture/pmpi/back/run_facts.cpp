@@ -53,8 +53,12 @@ std::vector<Property> run_facts() {
        {"allgather", "allgatherv", "allreduce", "alltoall", "alltoallv", "barrier", "bcast",
         "exscan", "gather", "reduce", "reduce_scatter", "reduce_scatter_block", "scan",
         "scatter"}) {
-    if (const int forced = parameter<int>("coll_tuned_" + collective + "_algorithm"); forced != 0) {
-      facts.push_back({"collectives." + collective, std::to_string(forced)});
+    const std::string name = "coll_tuned_" + collective + "_algorithm";
+    if (const int forced = parameter<int>(name); forced != 0) {
+      const int segment = parameter<int>(name + "_segmentsize");
+      facts.push_back(
+          {"collectives." + collective,
+           std::to_string(forced) + (segment > 0 ? "," + std::to_string(segment) : "")});
     }
   }
   return facts;

@@ -55,7 +55,7 @@ bool meets(const Collective& call, Bytes size, CollectiveRule::Only condition) {
     case power_of_two:
       return is_power_of_two(call.size);
     case few_elements:
-      return Elements{part(call, call.operation, size)}.fewer_than(call.size);
+      return Elements{part(call, call.operation, size)}.fewer_than(1 << floor_log2(call.size));
   }
   return false;
 }

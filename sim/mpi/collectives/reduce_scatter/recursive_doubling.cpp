@@ -9,8 +9,8 @@ void reduce_scatter_recursive_doubling(const Collective& c, Schedule& s) {
   s.rounds(ceil_log2(c.size), [&](int k) {
     const int width = 1 << k;
     const auto outside_group_of = [&](int member) {
-      const int first = group_start(member, width);
-      return blocks(c, 0, std::max(first, c.size - width));
+      const int first = std::min(group_start(member, width), c.size);
+      return all_blocks(c) - blocks(c, first, std::min(width, c.size - first));
     };
     const int peer = c.self ^ width;
     const Bytes incoming = outside_group_of(peer);

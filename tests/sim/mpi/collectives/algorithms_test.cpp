@@ -252,6 +252,8 @@ TEST(CollectiveSelection, FollowsAChoiceForcedInTheRecording) {
   EXPECT_THAT(follow_recorded_choice(rules, "collectives.bcast", "6"), HasSubstr("platform's own"));
   EXPECT_EQ(rules, before);
 
+  EXPECT_THAT(follow_recorded_choice(rules, "collectives.reduce", "3,8192"), HasSubstr("8 KiB"));
+  EXPECT_EQ(matching_rule(rules, {.operation = reduce, .size = 8, .bytes = 1_MiB}).segment, 8_KiB);
   EXPECT_THAT(follow_recorded_choice(rules, "collectives.allreduce", "4"), HasSubstr("ring"));
   EXPECT_EQ(choice(rules, {.operation = allreduce, .size = 8, .bytes = 1_MiB}), "ring");
   EXPECT_EQ(
