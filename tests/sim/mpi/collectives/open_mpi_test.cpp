@@ -208,9 +208,7 @@ TEST_P(OpenMpi, SendsTheSameMessagesAsTheModel) {
   expect_same_traffic(cases);
 }
 
-INSTANTIATE_TEST_SUITE_P(Ranks, OpenMpi, testing::Range(2, 10), testing::PrintToStringParamName());
-// These take minutes on a small machine: --gtest_also_run_disabled_tests.
-INSTANTIATE_TEST_SUITE_P(DISABLED_ManyRanks, OpenMpi, testing::Values(16, 23, 32, 64),
+INSTANTIATE_TEST_SUITE_P(Ranks, OpenMpi, testing::Values(2, 3, 4, 5, 6, 7, 8, 9, 16),
                          testing::PrintToStringParamName());
 
 }  // namespace

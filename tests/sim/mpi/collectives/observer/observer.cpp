@@ -2,7 +2,10 @@
 // sender, for each case, for each receiver.
 
 #include <mpi.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
+#include <chrono>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
@@ -239,6 +242,22 @@ extern "C" [[gnu::visibility("default")]] void mca_common_monitoring_record_pml(
 /// without it, this hook crashes in MPI_Finalize.
 extern "C" [[gnu::visibility("default")]] void mca_common_monitoring_coll_cache_name(
     MPI_Comm /*comm*/) {}
+
+/// On a busy machine a yield gives away a whole time slice, and every message would take that long.
+/// After a slow yield, an idle rank sleeps instead for a while.
+extern "C" [[gnu::visibility("default")]] int sched_yield() noexcept {
+  static int sleeps_left = 0;
+  if (sleeps_left > 0) {
+    --sleeps_left;
+    return usleep(100);
+  }
+  const auto start = std::chrono::steady_clock::now();
+  syscall(SYS_sched_yield);
+  if (std::chrono::steady_clock::now() - start > std::chrono::milliseconds{2}) {
+    sleeps_left = 30;
+  }
+  return 0;
+}
 
 int main(int argc, char** argv) {
   if (argc != 3) {
