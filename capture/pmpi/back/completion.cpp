@@ -30,7 +30,10 @@ class Completion {
  public:
   Completion(Invocation& call, int count, const MPI_Request* handles, int status_count)
       : call_{call}, handles_{handles}, scratch_{session->scratch()} {
-    scratch_.handles.assign(handles, handles + (handles == nullptr ? 0 : std::max(count, 0)));
+    scratch_.handles.clear();
+    for (int index = 0; handles != nullptr && index < count; ++index) {
+      scratch_.handles.push_back(handles[index]);
+    }
     if (std::ssize(scratch_.statuses) <= status_count) {
       scratch_.statuses.resize(status_count + 1);
     }

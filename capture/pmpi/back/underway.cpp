@@ -8,13 +8,6 @@
 namespace gapsim::pmpi {
 namespace {
 
-/// A truncated receive reports an error, yet it has taken its message.
-bool is_truncation(int error) {
-  int kind = MPI_SUCCESS;
-  PMPI_Error_class(error, &kind);
-  return kind == MPI_ERR_TRUNCATE;
-}
-
 bool was_cancelled(const MPI_Status& status) {
   int cancelled = 0;
   PMPI_Test_cancelled(&status, &cancelled);
@@ -60,21 +53,10 @@ void settle(Session& state, const Pending& pending, const MPI_Status& status) {
   }
 }
 
-Underway::~Underway() {
-  if (announced_) [[unlikely]] {
-    const Locked state{call_};
-    state->underway = nullptr;
-  }
-}
-
-bool Underway::run() {
-  if (session->threads_overlap && call_.form() != Form::persistent) [[unlikely]] {
-    const Locked state{call_};
-    state->underway = this;
-    announced_ = true;
-  }
-  succeeded_ = call_.run() || is_truncation(call_.result());
-  return succeeded_;
+bool Underway::is_truncation(int error) {
+  int kind = MPI_SUCCESS;
+  PMPI_Error_class(error, &kind);
+  return kind == MPI_ERR_TRUNCATE;
 }
 
 void Underway::write_early(Session& state) {

@@ -18,10 +18,21 @@ class Underway {
       : call_{call}, operations_{operations} {}
   Underway(const Underway&) = delete;
   Underway& operator=(const Underway&) = delete;
-  ~Underway();
+  ~Underway() {
+    if (announced_) [[unlikely]] {
+      Locked { call_ } -> underway = nullptr;
+    }
+  }
 
   /// Makes the real call, and tells whether the operations took place.
-  bool run();
+  bool run() {
+    if (session->threads_overlap && call_.form() != Form::persistent) [[unlikely]] {
+      Locked { call_ } -> underway = this;
+      announced_ = true;
+    }
+    succeeded_ = call_.run() || is_truncation(call_.result());
+    return succeeded_;
+  }
   /// Writes the call, in whichever form it has. `status` is that of a blocking receive.
   void finish(const MPI_Status* status = nullptr);
   /// Writes a call that has started persistent requests, one for each operation.
@@ -32,6 +43,8 @@ class Underway {
   void write_early(Session& state);
 
  private:
+  /// A truncated receive reports an error, yet it has taken its message.
+  static bool is_truncation(int error);
   /// Returns false, having written it, if the call failed.
   bool conclude(Session& state);
   void reserve(Session& state);

@@ -52,7 +52,8 @@ class CallTable {
            a.peer == b.peer && a.tag == b.tag && a.request == b.request &&
            a.communicator == b.communicator && a.bytes == b.bytes &&
            a.element_size == b.element_size && a.site == b.site &&
-           std::ranges::equal(a.values, b.values);
+           // With a predicate it is a loop, which beats a call of memcmp on lists this short.
+           std::ranges::equal(a.values, b.values, [](auto x, auto y) { return x == y; });
   }
 
   CallIndex add(const Call& call);

@@ -51,7 +51,8 @@ TEST_P(EveryMpi, RingIsTheSameInEveryBinding) {
     // MPICH 4.0's mpi_f08 numbers the indices of MPI_Testsome from 0, with or without capture.
     const bool indices_are_off = family() == "mpich" && name == "ring_f08";
     EXPECT_THAT(ring.out, testing::StartsWith("sum 3 ")) << ring.err;
-    EXPECT_EQ(ring.out, indices_are_off ? run(mpirun(3) + program(name)).out : "sum 3 seen 1 1 1\n");
+    EXPECT_EQ(ring.out,
+              indices_are_off ? run(mpirun(3) + program(name)).out : "sum 3 seen 1 1 1\n");
     std::vector<std::string> seen = calls(1);
     std::erase_if(seen, [](const std::string& text) { return text.starts_with("MPI_Testsome"); });
     EXPECT_THAT(
