@@ -36,7 +36,7 @@ double parse_factor(const Typed& value);
 std::int64_t parse_integer(const Typed& value, std::int64_t least, std::int64_t most);
 
 /// Enough significant digits for any value.
-constexpr int all_digits = 17;
+constexpr int all_digits = 20;
 
 /// The shortest text that parses back to the value, or else the value rounded to `digits`.
 std::string spell(Duration time, int digits = all_digits);

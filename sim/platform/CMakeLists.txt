@@ -4,3 +4,5 @@ file(GLOB topologies CONFIGURE_DEPENDS topologies/*.cpp)
 target_sources(gapsim_platform PRIVATE ${topologies})
 
 add_subdirectory(simgrid)
+
+install(DIRECTORY ${GAPSIM_ROOT}/platforms DESTINATION ${CMAKE_INSTALL_DATADIR}/gapsim)

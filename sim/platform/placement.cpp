@@ -177,7 +177,7 @@ Placement place(const Platform& platform, Rank ranks, std::span<const std::int32
   if (mapping == "round-robin") {
     return {deal_in_turn(platform, ranks), "dealt to nodes in turn"};
   }
-  const Location option{"--mapping " + printable(mapping)};
+  const Location option{"--map " + printable(mapping)};
   if (constexpr std::string_view seeded = "random:";
       mapping == "random" || mapping.starts_with(seeded)) {
     const std::int64_t seed =

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "sim/base/files.hpp"
 #include "sim/platform/collective_rules_yaml.hpp"
 #include "sim/platform/node_reader.hpp"
@@ -66,6 +68,21 @@ void read_transports(const Field& root, Platform& platform) {
   }
 }
 
+/// An option that changes the kind of topology leaves the old kind's shape behind.
+void drop_replaced_shape(Field& root, const Field& as_written) {
+  const auto kind_in = [](const Field& platform) {
+    const Field* section = platform.find("topology");
+    const Field* kind = section == nullptr || !section->is_map() ? nullptr : section->find("kind");
+    return kind == nullptr ? "" : kind->scalar;
+  };
+  if (kind_in(root) != kind_in(as_written)) {
+    std::erase_if(std::ranges::find(root.children, "topology", &Field::key)->children,
+                  [](const Field& entry) {
+                    return !entry.from_option && entry.key != "bandwidth" && entry.key != "latency";
+                  });
+  }
+}
+
 void read_machine(const Field& root, const Field& as_written, Platform& platform) {
   Wiring wiring;
   if (const Field* section = root.find("topology")) {
@@ -86,6 +103,7 @@ Platform read_platform(const Field& as_written, const std::vector<std::string>& 
     apply_override(root, assignment);
   }
   check_sections(root);
+  drop_replaced_shape(root, as_written);
   Platform platform{.source = root.where.source};
   read_transports(root, platform);
   if (const Field* field = root.find("reduction")) {

@@ -31,6 +31,18 @@ Keys section_keys() {
                          "send_buffer", "burst", "streams"});
 }
 
+/// Also leads from the full names of LogGP's parameters to their letters.
+void allow_keys(const Field& map, const Keys& known) {
+  for (const auto& [name, letter] :
+       {std::pair{"latency", 'L'}, {"overhead", 'o'}, {"gap", 'g'}, {"gap_per_byte", 'G'}}) {
+    if (const Field* field = map.find(name)) {
+      throw InputError{field->where, fmt::format("unknown key '{}' in {}", name, map.path),
+                       fmt::format("did you mean '{}'?", letter)};
+    }
+  }
+  map.allow_keys(known);
+}
+
 /// "1us", or "1us + 0.1ns/B".
 Linear read_linear(const Field& field, Sign sign) {
   Typed value = field.typed();
@@ -104,7 +116,7 @@ std::vector<Segment> read_segments(const Field& list, const Segment& smallest) {
   }
   std::vector<Segment> segments{smallest};
   for (const Field& item : list.items()) {
-    item.allow_keys(loggp_keys_and({"from"}));
+    allow_keys(item, loggp_keys_and({"from"}));
     const Field& from = item.at("from", "4KiB");
     const Bytes size = parse_size(from.typed());
     if (size > segments.back().from) {
@@ -193,7 +205,7 @@ void require_parameters(const Field& section) {
 }  // namespace
 
 Transport read_network(const Field& section) {
-  section.allow_keys(section_keys());
+  allow_keys(section, section_keys());
   Transport transport = read_over({}, section);
   require_parameters(section);
   return transport;
@@ -202,7 +214,7 @@ Transport read_network(const Field& section) {
 Transport read_within_node(const Field& section, const Transport& network) {
   Keys keys = section_keys();
   keys.emplace_back("memory_bandwidth");
-  section.allow_keys(keys);
+  allow_keys(section, keys);
   return read_over(network, section);
 }
 

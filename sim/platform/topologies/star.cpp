@@ -33,7 +33,9 @@ class Star final : public Topology {
 std::shared_ptr<const Topology> make_star(TimePerByte rate) { return std::make_shared<Star>(rate); }
 
 Wiring read_star(const TopologySection& section) {
-  section.field.allow_keys({"kind", "bandwidth"});
+  section.field.allow_keys({"kind", "bandwidth", "latency"});
+  // The latency is only checked: every two nodes are nearest, so L covers all of it.
+  static_cast<void>(section.link_latency());
   return {section.field.find("bandwidth") == nullptr ? nullptr : make_star(section.link_rate())};
 }
 
