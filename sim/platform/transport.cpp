@@ -12,7 +12,7 @@ MessageCost Transport::cost(Bytes size) const {
                    .receive_overhead = at_least_zero(segment.receive_overhead.at(size)),
                    .post_overhead = at_least_zero(segment.post_overhead),
                    .wire = at_least_zero(segment.gap_per_byte * after_first_byte(size))};
-  cost.latency = std::max(segment.latency.at(size), -cost.send_overhead);
+  cost.latency = std::max(segment.latency.at(size) - segment.overlap.at(size), -cost.send_overhead);
   cost.gap = at_least_zero(segment.gap + cost.wire);
   return cost;
 }

@@ -29,7 +29,8 @@ struct Linear {
 /// the data alone; control messages cost what an empty message does.
 struct Segment {
   Bytes from{};
-  Linear latency;            ///< L. Negative where sending and delivery overlap.
+  Linear latency;            ///< L.
+  Linear overlap;            ///< The part of the overheads that passes during the flight.
   Linear send_overhead;      ///< o of a blocking send.
   Linear isend_overhead;     ///< o of a non-blocking send.
   Linear receive_overhead;   ///< o of completing any receive.
@@ -40,8 +41,8 @@ struct Segment {
   friend constexpr bool operator==(const Segment&, const Segment&) = default;
 };
 
-/// The parameters at one size. Only `latency` can be negative, and never by more than the send
-/// overhead, so nothing arrives before it is sent.
+/// The parameters at one size. `latency` is L less the overlap. It alone can be negative, and never
+/// by more than the send overhead, so nothing arrives before it is sent.
 struct MessageCost {
   Duration send_overhead{};
   Duration isend_overhead{};

@@ -21,7 +21,8 @@ Keys loggp_keys_and(const Keys& others) {
             "send_overhead",
             "isend_overhead",
             "receive_overhead",
-            "post_overhead"};
+            "post_overhead",
+            "overlap"};
   keys.insert(keys.end(), others.begin(), others.end());
   return keys;
 }
@@ -67,6 +68,8 @@ void assign(Segment& segment, const Field& field, Sign sign) {
   const std::string& key = field.key;
   if (key == "L") {
     segment.latency = read_linear(field, sign);
+  } else if (key == "overlap") {
+    segment.overlap = read_linear(field, sign);
   } else if (key == "o") {
     segment.send_overhead = read_linear(field, sign);
     segment.isend_overhead = segment.receive_overhead = segment.send_overhead;

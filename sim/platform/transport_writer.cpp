@@ -53,12 +53,17 @@ void add_overheads(Entries& entries, const Segment& segment, const Segment* befo
 }
 
 /// The values that a segment does not inherit from the one before it.
-Entries segment_entries(const Segment& segment, const Segment* before, int digits) {
+Entries segment_entries(const Segment& segment, const Segment* before, bool restate_overlap,
+                        int digits) {
   Entries entries;
   if (before == nullptr || segment.latency != before->latency) {
     entries.push_back("L: " + spell_linear(segment.latency, digits));
   }
   add_overheads(entries, segment, before, digits);
+  if (before == nullptr ? restate_overlap || segment.overlap != Linear{}
+                        : segment.overlap != before->overlap) {
+    entries.push_back("overlap: " + spell_linear(segment.overlap, digits));
+  }
   if (before == nullptr || segment.gap != before->gap) {
     entries.push_back("g: " + spell(segment.gap, digits));
   }
@@ -73,8 +78,9 @@ bool has_negative_term(const Segment& segment) {
     return line.fixed < 0s || line.per_byte.picoseconds < 0;
   };
   return std::ranges::any_of(
-      std::initializer_list<Linear>{segment.latency, segment.send_overhead, segment.isend_overhead,
-                                    segment.receive_overhead, Linear{segment.post_overhead},
+      std::initializer_list<Linear>{segment.latency, segment.overlap, segment.send_overhead,
+                                    segment.isend_overhead, segment.receive_overhead,
+                                    Linear{segment.post_overhead},
                                     Linear{segment.gap, segment.gap_per_byte}},
       negative);
 }
@@ -107,13 +113,18 @@ std::string write_transport(const Transport& transport, const Transport& base, i
   const auto lines = [](const Entries& entries) {
     return fmt::format("  {}\n", fmt::join(entries, "\n  "));
   };
+  const bool restate_overlap = std::ranges::any_of(
+      base.segments, [](const Segment& segment) { return segment.overlap != Linear{}; });
   // Only an item of `segments` may hold a negative term.
   const std::size_t first_listed = has_negative_term(segments.front()) ? 0 : 1;
-  std::string text = first_listed == 0 ? "" : lines(segment_entries(segments[0], nullptr, digits));
+  std::string text = first_listed == 0
+                         ? ""
+                         : lines(segment_entries(segments[0], nullptr, restate_overlap, digits));
   text += lines(protocol_entries(transport, base));
   text += first_listed < segments.size() ? "  segments:\n" : "";
   for (std::size_t i = first_listed; i < segments.size(); ++i) {
-    Entries entries = segment_entries(segments[i], i == 0 ? nullptr : &segments[i - 1], digits);
+    Entries entries =
+        segment_entries(segments[i], i == 0 ? nullptr : &segments[i - 1], restate_overlap, digits);
     entries.insert(entries.begin(), "from: " + spell(segments[i].from));
     const std::string flow = fmt::format("    - {{{}}}\n", fmt::join(entries, ", "));
     constexpr std::size_t widest = 100;
