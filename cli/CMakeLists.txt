@@ -11,6 +11,7 @@ target_link_libraries(gapsim PRIVATE
   gapsim_engine
   gapsim_generate
   gapsim_launch
+  gapsim_report
 )
 
 add_custom_command(TARGET gapsim POST_BUILD

@@ -6,6 +6,7 @@ std::vector<Command> all_commands() {
   // clang-format off
   return {
       capture_command(),
+      calibrate_command(),
       simulate_command(),
       info_command(),
       dump_command(),

@@ -5,6 +5,7 @@
 namespace gapsim::cli {
 
 Command capture_command();
+Command calibrate_command();
 Command simulate_command();
 Command info_command();
 Command dump_command();

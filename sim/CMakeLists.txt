@@ -1,6 +1,7 @@
 add_subdirectory(base)
 add_subdirectory(trace)
 add_subdirectory(platform)
+add_subdirectory(fit)
 add_subdirectory(generate)
 add_subdirectory(network)
 add_subdirectory(mpi)

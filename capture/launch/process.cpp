@@ -1,12 +1,17 @@
 #include "capture/launch/process.hpp"
 
+#include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <csignal>
+#include <optional>
 #include <string_view>
+#include <thread>
 
 #include "sim/base/error.hpp"
 
@@ -68,7 +73,57 @@ class HeldSignals {
   sigset_t before_{};
 };
 
-pid_t start(const Launch& launch, const sigset_t& mask) {
+/// A pipe, and a thread that reads it.
+class OutputReader {
+ public:
+  explicit OutputReader(const std::function<void(std::string_view)>& read_line) {
+    if (pipe2(ends_.data(), O_CLOEXEC) != 0) {
+      throw InputError{{"gapsim"}, "cannot make a pipe: " + system_reason(), "raise 'ulimit -n'"};
+    }
+    thread_ = std::jthread{[&](const std::stop_token& stop) { drain(stop, read_line); }};
+  }
+  OutputReader(const OutputReader&) = delete;
+  OutputReader& operator=(const OutputReader&) = delete;
+  ~OutputReader() {
+    close(ends_[1]);
+    thread_ = {};
+    close(ends_[0]);
+  }
+
+  [[nodiscard]] int inlet() const { return ends_[1]; }
+
+ private:
+  /// A daemon that the launcher leaves behind may hold the pipe open, so silence ends it too.
+  void drain(const std::stop_token& stop, const std::function<void(std::string_view)>& read_line) {
+    std::string text;
+    std::array<char, 65536> block{};
+    for (pollfd outlet{ends_[0], POLLIN};;) {
+      const bool last_chance = stop.stop_requested();
+      if (poll(&outlet, 1, 200) <= 0) {
+        if (last_chance) {
+          return;
+        }
+        continue;
+      }
+      const ssize_t length = read(ends_[0], block.data(), block.size());
+      if (length <= 0) {
+        return;
+      }
+      text.append(block.data(), static_cast<std::size_t>(length));
+      std::size_t start = 0;
+      for (std::size_t end = 0; (end = text.find('\n', start)) != std::string::npos;
+           start = end + 1) {
+        read_line(std::string_view{text}.substr(start, end - start));
+      }
+      text.erase(0, start);
+    }
+  }
+
+  std::array<int, 2> ends_{};
+  std::jthread thread_;
+};
+
+pid_t start(const Launch& launch, const sigset_t& mask, const std::optional<OutputReader>& reader) {
   std::vector<std::string> words = launch.command;
   std::vector<std::string> environment = environment_with(launch.variables);
   posix_spawnattr_t attributes;
@@ -77,7 +132,9 @@ pid_t start(const Launch& launch, const sigset_t& mask) {
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  if (launch.output_to_stderr) {
+  if (reader) {
+    posix_spawn_file_actions_adddup2(&actions, reader->inlet(), STDOUT_FILENO);
+  } else if (launch.output_to_stderr) {
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
   }
   pid_t child = 0;
@@ -102,7 +159,11 @@ int run_and_wait(const Launch& launch) {
     throw InputError{{"gapsim"}, "no command to run", "end with one, as in '-- mpirun -np 4'"};
   }
   const HeldSignals signals;
-  const pid_t child = start(launch, signals.before());
+  std::optional<OutputReader> reader;
+  if (launch.read_line) {
+    reader.emplace(launch.read_line);
+  }
+  const pid_t child = start(launch, signals.before(), reader);
   int status = 0;
   while (waitpid(child, &status, WNOHANG) == 0) {
     signals.pass_next_to(child);

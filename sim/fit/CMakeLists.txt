@@ -1,0 +1,1 @@
+gapsim_library(fit gapsim_platform)
