@@ -24,19 +24,6 @@ std::string input_error(const std::function<void()>& action) {
   return {};
 }
 
-Workspace::Workspace() {
-  std::string pattern = fs::temp_directory_path() / "gapsim-test-XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr) {
-    throw std::runtime_error{"cannot make a temporary directory: " + system_reason()};
-  }
-  root_ = pattern;
-}
-
-Workspace::~Workspace() {
-  std::error_code ignored;
-  fs::remove_all(root_, ignored);
-}
-
 fs::path Workspace::write(std::string_view name, std::string_view text) const {
   fs::create_directories((root_ / name).parent_path());
   write_text(root_ / name, text);

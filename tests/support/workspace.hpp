@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "sim/base/temporary_directory.hpp"
+
 namespace gapsim::test {
 
 std::filesystem::path source_file(std::string_view relative);
@@ -22,18 +24,14 @@ struct Transcript {
 /// A temporary directory for one test.
 class Workspace {
  public:
-  Workspace();
-  Workspace(const Workspace&) = delete;
-  Workspace& operator=(const Workspace&) = delete;
-  ~Workspace();
-
   std::filesystem::path operator/(std::string_view name) const { return root_ / name; }
   std::filesystem::path write(std::string_view name, std::string_view text) const;
   /// Runs a shell command here, as a user with the built programs on PATH would.
   Transcript run(std::string_view command) const;
 
  private:
-  std::filesystem::path root_;
+  TemporaryDirectory directory_;
+  std::filesystem::path root_ = directory_.path();
 };
 
 }  // namespace gapsim::test

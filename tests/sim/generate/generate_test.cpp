@@ -102,7 +102,7 @@ TEST_F(Generate, NoiseHasTheStatedMeanAndSpread) {
   double sum = 0;
   double squares = 0;
   for (Cursor cursor{trace, 0}; cursor.next() != nullptr;) {
-    const double slowdown = cursor.compute() / 10.0us;
+    const double slowdown = to_seconds(cursor.compute()) / 10e-6;
     sum += slowdown;
     squares += slowdown * slowdown;
   }
