@@ -20,8 +20,9 @@ class TimeQueue {
 
   [[nodiscard]] bool empty() const { return keys_.size() == 1; }
   [[nodiscard]] std::size_t size() const { return keys_.size() - 1; }
-  /// `never` if empty.
-  [[nodiscard]] Duration next_time() const { return unpack(keys_.front()).time; }
+  /// Its time is `never` if the queue is empty.
+  [[nodiscard]] Entry peek() const { return unpack(keys_.front()); }
+  [[nodiscard]] Duration next_time() const { return peek().time; }
 
   void push(Duration time, std::uint64_t label) {
     keys_.push_back(end_marker);

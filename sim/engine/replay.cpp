@@ -104,6 +104,7 @@ Prediction replay(const Trace& trace, const Platform& platform,
                   std::span<const NodeId> node_of_rank, const ReplayOptions& options) {
   World world{trace, platform, node_of_rank, options.network};
   world.observer = options.observer;
+  world.pacer = options.pacer;
   world.process_histories.resize(options.observer == nullptr ? 0 : world.processes.size());
   world.only_phase = options.phase;
   for (Process& process : world.processes) {

@@ -18,6 +18,7 @@ struct ReplayOptions {
   /// Only the stretches that MPI_Pcontrol marked with this level take time.
   std::optional<std::int32_t> phase;
   Observer* observer = nullptr;
+  Pacer* pacer = nullptr;
   Progress progress;
 };
 

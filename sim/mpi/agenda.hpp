@@ -42,6 +42,11 @@ class Agenda {
                                           step.subject);
   }
   [[nodiscard]] Duration next_time() const { return steps_.next_time(); }
+  /// Whether a step other than a rank's resuming is left for this very moment.
+  [[nodiscard]] bool has_step_due() const {
+    const auto [time, label] = steps_.peek();
+    return time == now_ && static_cast<Step::Kind>(label >> 56U) != Step::Kind::resume;
+  }
   Step pop_step() {
     const auto [time, label] = steps_.pop();
     now_ = time;

@@ -156,8 +156,11 @@ bool may_start(World& world, Process& process, const Call& call) {
   if (call.operation == Operation::sendrecv) {
     return may_post(world, process, static_cast<Bytes>(call.values[2]));
   }
-  return call.operation != Operation::receive || call.request == blocking ||
-         may_post(world, process, call.bytes);
+  if (call.request == blocking || call.operation == Operation::send) {
+    return true;
+  }
+  return may_post(world, process,
+                  call.operation == Operation::receive ? call.bytes : max_message_size);
 }
 
 /// Whether the wait is over. Until the replay has caught up with its end, a rank with open
@@ -198,6 +201,19 @@ void report_call(World& world, const Process& process) {
   last = {process.clock, process.computing, process.waiting};
 }
 
+void compute(World& world, Process& process, Nanoseconds work) {
+  const double picoseconds = static_cast<double>(work.count()) * process.picoseconds_per_work;
+  Duration time = round_picoseconds(std::min(picoseconds, static_cast<double>(horizon.count())));
+  if (world.pacer != nullptr) [[unlikely]] {
+    time = world.pacer->compute_time(process.rank, process.cursor.number(), process.clock, time);
+  }
+  if (time >= horizon - process.clock) [[unlikely]] {
+    throw_beyond_horizon(world.platform);
+  }
+  process.clock += time;
+  process.computing += time;
+}
+
 /// Ends the current call, and computes up to the next. False after the last.
 bool fetch_call(World& world, Process& process) {
   if (world.observer != nullptr && process.call != nullptr) [[unlikely]] {
@@ -209,15 +225,9 @@ bool fetch_call(World& world, Process& process) {
     take_postponed_steps(world, process);
     return false;
   }
-  if (const Nanoseconds work = process.cursor.compute(); work.count() != 0 && !process.muted) {
-    const double picoseconds = static_cast<double>(work.count()) * process.picoseconds_per_work;
-    const Duration time =
-        round_picoseconds(std::min(picoseconds, static_cast<double>(horizon.count())));
-    if (time >= horizon - process.clock) [[unlikely]] {
-      throw_beyond_horizon(world.platform);
-    }
-    process.clock += time;
-    process.computing += time;
+  const Nanoseconds work = process.cursor.compute();
+  if ((work.count() != 0 || world.pacer != nullptr) && !process.muted) {
+    compute(world, process, work);
   }
   return true;
 }

@@ -41,4 +41,14 @@ class Observer {
   virtual void on_message(const MessageEvent& /*message*/) {}
 };
 
+/// Changes how long computations take: to add noise, or to hold calls back to measured times.
+class Pacer {
+ public:
+  virtual ~Pacer() = default;
+
+  /// For the computation that begins at `start`, before each record of each rank in turn. `usual`
+  /// is what it would take otherwise, and may be zero. The result may not be negative.
+  virtual Duration compute_time(Rank rank, CallNumber record, Duration start, Duration usual) = 0;
+};
+
 }  // namespace gapsim

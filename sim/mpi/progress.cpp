@@ -31,6 +31,7 @@ void offer(World& world, Step step, Process& process, ProgressRule rule) {
 
 void take_step(World& world, Step step) {
   if (step.kind == Step::Kind::resume) {
+    world.processes[step.subject].alarm = never;
     world.make_ready(world.processes[step.subject]);
   } else if (step.kind == Step::Kind::storage) {
     serve_storage(world);

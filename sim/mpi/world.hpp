@@ -95,7 +95,7 @@ struct World {
   }
   /// Whether everything before `time` has been replayed. If not, the rank resumes once it has.
   bool caught_up(Process& process, Duration time) {
-    if (time <= agenda.now()) {
+    if (time < agenda.now() || (time == agenda.now() && !agenda.has_step_due())) {
       return true;
     }
     if (process.alarm != time) {
@@ -118,6 +118,7 @@ struct World {
   Ordering ordering;
   bool posting_costs;  ///< Whether starting a receive takes any time.
   Observer* observer = nullptr;
+  Pacer* pacer = nullptr;
   std::optional<SharedNetwork> network;  ///< Absent for `loggp`.
   Paths paths;
   const Trace& trace;
