@@ -22,6 +22,10 @@ TEST_F(RealReplay, SplitWithReversedKeys) {
   capture_case(4, "reversed_split");
   EXPECT_EQ(traffic(), (TrafficMatrix{{{2, 0}, {1, 16000}}}));
   EXPECT_THAT(calls(0), Contains("MPI_Recv from=2 tag=0 bytes=16000 comm=new"));
+  EXPECT_EQ(simulate("--set network.G=1ms/B --per-rank "
+                     "| jq -c '[.slowest_ranks[] | select(.end_seconds > 8) | .rank] | sort'")
+                .out,
+            "[0,2]\n");
   expect_replays();
 }
 
@@ -33,11 +37,13 @@ TEST_F(RealReplay, SpawnedWorkersJoinTheTrace) {
   EXPECT_THAT(
       calls(0),
       ElementsAre("MPI_Comm_spawn delay ns", "MPI_Comm_spawn comm=new continued",
-                  "MPI_Scatter root=0 bytes=40 comm=new", "MPI_Gather root=0 bytes=40 comm=new",
+                  "MPI_Scatter root=0 bytes=4000 comm=new", "MPI_Gather root=0 bytes=4000 comm=new",
                   "MPI_Intercomm_merge comm=new", "MPI_Bcast root=3 bytes=4 comm=new",
                   "MPI_Comm_free", "MPI_Comm_disconnect comm=new"));
   EXPECT_EQ(calls(3).at(0), "MPI_Init comm=new continued");
   EXPECT_EQ(calls(3).at(1), "MPI_Barrier comm=new");
+  // Three shares of 4,000 bytes leave the parent and three return; a fourth would add 4,000 s.
+  EXPECT_NEAR(predicted_seconds("--set network.G=1s/B"), 24000, 200);
   expect_replays();
 }
 
@@ -46,6 +52,17 @@ TEST_F(RealReplay, TestLoopShrinksWithTheNetwork) {
   // 16,000 bytes take 16 s and 1.6 s, which dwarfs whatever the recording took.
   EXPECT_NEAR(predicted_seconds("--set network.G=1ms/B"), 16, 0.5);
   EXPECT_NEAR(predicted_seconds("--set network.G=100us/B"), 1.6, 0.5);
+}
+
+TEST_F(RealReplay, NonBlockingCollectiveOverlapsAsTheProgressRuleAllows) {
+  capture_case(4, "overlap");
+  const auto with = [&](const std::string& settings) {
+    return predicted_seconds("--set network.progress=" + settings);
+  };
+  // Of its two rounds, the first is sent when it starts. The second needs progress.
+  const double computation = with("background");
+  EXPECT_NEAR(with("background --set network.L=50ms"), computation, 0.001);
+  EXPECT_NEAR(with("in-calls --set network.L=50ms"), computation + 0.05, 0.001);
 }
 
 TEST_F(RealReplay, LowerEagerLimitUncoversADeadlock) {

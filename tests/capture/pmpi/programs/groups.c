@@ -54,7 +54,7 @@ CASE(collectives) {
 CASE(overlap) {
   MPI_Request request;
   MPI_Iallreduce(out, in, 1, MPI_INT, MPI_SUM, WORLD, &request);
-  compute(0.1);
+  compute(0.4);
   MPI_Wait(&request, IGNORE);
 }
 
@@ -91,13 +91,13 @@ CASE(spawn) {
   if (!is_child) {
     MPI_Comm_spawn(arguments[0], &arguments[1], 3, MPI_INFO_NULL, 0, WORLD, &link,
                    MPI_ERRCODES_IGNORE);
-    out[20] = 7;
+    out[2000] = 7;
   } else {
     MPI_Barrier(WORLD);
   }
-  MPI_Scatter(out, 10, MPI_INT, in, 10, MPI_INT, is_child ? 0 : MPI_ROOT, link);
-  MPI_Gather(in, 10, MPI_INT, &in[100], 10, MPI_INT, is_child ? 0 : MPI_ROOT, link);
-  CHECK(is_child || in[120] == 7);
+  MPI_Scatter(out, 1000, MPI_INT, in, 1000, MPI_INT, is_child ? 0 : MPI_ROOT, link);
+  MPI_Gather(in, 1000, MPI_INT, &in[1000], 1000, MPI_INT, is_child ? 0 : MPI_ROOT, link);
+  CHECK(is_child || in[3000] == 7);
   MPI_Intercomm_merge(link, is_child, &merged);
   MPI_Bcast(out, 1, MPI_INT, 3, merged);
   MPI_Comm_free(&merged);
