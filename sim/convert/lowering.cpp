@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "sim/mpi/collectives/recorded_call.hpp"
 #include "sim/mpi/collectives/selection.hpp"
 #include "sim/trace/cursor.hpp"
 
@@ -14,21 +15,6 @@ constexpr std::int32_t first_own_tag = 1 << 30;
 constexpr std::int64_t background_tags = 1024;
 /// Below any tag of a program.
 constexpr std::int64_t collective_tag = any_tag - 1;
-
-Collective collective_of(const Call& call, const Membership& view, const CollectiveRules& rules) {
-  return {.operation = call.operation,
-          .size = view.size(),
-          .remote_size = view.remote_size(),
-          .self = view.position,
-          .root = call.peer < 0 ? -1 : view.position_of(call.peer),
-          .first_group = view.first_group,
-          .non_blocking = call.request != blocking,
-          .flags = call.flags,
-          .bytes = call.bytes,
-          .element_size = call.element_size,
-          .values = call.values,
-          .rules = &rules};
-}
 
 }  // namespace
 
@@ -132,19 +118,21 @@ void Lowering::sendrecv(const Call& call) {
 }
 
 void Lowering::collective(const Call& call) {
+  const bool immediate = is_immediate(trace_, call);
   const bool of_all =
       call.communicator == CommunicatorId::world && trace_.launched_ranks() == trace_.ranks();
-  if (of_all && call.operation <= Operation::exscan && call.request == blocking &&
-      format_.collective(call)) {
+  if (of_all && call.operation <= Operation::exscan && !immediate && format_.collective(call)) {
     return;
   }
   job_.remarks.count_call("collectives become their messages, without any reduction's arithmetic");
+  const std::int64_t turn =
+      immediate ? 1 + background_collectives_[call.communicator]++ % background_tags : 0;
+  const std::int32_t tag = tag_for(call.communicator, collective_tag - turn);
   if (call.request == blocking) {
-    return unfold(call, tag_for(call.communicator, collective_tag));
+    return unfold(call, tag);
   }
-  const std::int64_t turn = background_collectives_[call.communicator]++ % background_tags;
   format_.begin_background();
-  unfold(call, tag_for(call.communicator, collective_tag - 1 - turn));
+  unfold(call, tag);
   format_.end_background(call.request);
 }
 
@@ -153,7 +141,7 @@ void Lowering::unfold(const Call& call, std::int32_t tag) {
     return exchange_with_neighbors(call.values, tag);
   }
   const Membership view = trace_.communicators().seen_by(rank_, call.communicator);
-  const Collective collective = collective_of(call, view, rules_);
+  const Collective collective = collective_of(trace_, call, view, rules_);
   const Unfold algorithm = select_algorithm(rules_, collective);
   std::int64_t round = 0;
   for (bool finished = false; !finished;) {

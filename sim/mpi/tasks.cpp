@@ -1,19 +1,10 @@
 #include "sim/mpi/tasks.hpp"
 
+#include "sim/mpi/collectives/recorded_call.hpp"
 #include "sim/mpi/collectives/selection.hpp"
 
 namespace gapsim {
 namespace {
-
-/// A blocking collective among threads has a request too, but must still match the plain blocking
-/// calls of other ranks.
-bool is_immediate(const World& world, const Call& call) {
-  if (call.request == blocking) {
-    return false;
-  }
-  const std::string& name = world.trace.name_of(call);
-  return name.starts_with("MPI_I") ? !name.starts_with("MPI_Intercomm") : name == "MPI_Comm_idup";
-}
 
 /// Null after the last.
 const Action* peek_action(Task& task) {
@@ -144,18 +135,7 @@ void unfold_collective(World& world, Task& task, const Call& call) {
     return;
   }
   task.membership = view;
-  task.collective = {.operation = call.operation,
-                     .size = view.size(),
-                     .remote_size = view.remote_size(),
-                     .self = view.position,
-                     .root = call.peer < 0 ? -1 : view.position_of(call.peer),
-                     .first_group = view.first_group,
-                     .non_blocking = is_immediate(world, call),
-                     .flags = call.flags,
-                     .bytes = call.bytes,
-                     .element_size = std::max<std::uint64_t>(call.element_size, 1),
-                     .values = call.values,
-                     .rules = &world.platform.collectives};
+  task.collective = collective_of(world.trace, call, view, world.platform.collectives);
   if (call.request != blocking) {
     task.values.assign(call.values.begin(), call.values.end());
     task.collective.values = task.values;
@@ -166,7 +146,7 @@ void unfold_collective(World& world, Task& task, const Call& call) {
 Request start_collective(World& world, Process& process, const Call& call) {
   const PoolId id =
       new_task(world, process,
-               is_immediate(world, call)
+               is_immediate(world.trace, call)
                    ? task_tag(world.started_collectives[{process.rank, call.communicator}]++)
                    : internal_tag(call.operation));
   unfold_collective(world, world.tasks[id], call);

@@ -56,7 +56,8 @@ class Writers : public testing::Test {
                      .communicator = reversed,
                      .bytes = 8_B,
                      .values = received});
-      writer.append({.operation = Operation::bcast,
+      writer.append({.function = writer.function("MPI_Ibcast"),
+                     .operation = Operation::bcast,
                      .peer = 1,
                      .request = 1,
                      .communicator = reversed,
