@@ -7,6 +7,7 @@ target_link_libraries(gapsim PRIVATE
   CLI11::CLI11
   nlohmann_json::nlohmann_json
   gapsim_base
+  gapsim_compare
   gapsim_convert
   gapsim_engine
   gapsim_generate

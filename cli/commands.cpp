@@ -8,6 +8,7 @@ std::vector<Command> all_commands() {
       capture_command(),
       calibrate_command(),
       simulate_command(),
+      validate_command(),
       info_command(),
       dump_command(),
       generate_command(),

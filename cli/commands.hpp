@@ -7,6 +7,7 @@ namespace gapsim::cli {
 Command capture_command();
 Command calibrate_command();
 Command simulate_command();
+Command validate_command();
 Command info_command();
 Command dump_command();
 Command generate_command();

@@ -1,2 +1,3 @@
+add_subdirectory(compare)
 add_subdirectory(report)
 add_subdirectory(testbed)

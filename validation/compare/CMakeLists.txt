@@ -1,0 +1,1 @@
+gapsim_library(compare gapsim_engine)
