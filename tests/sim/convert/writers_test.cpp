@@ -150,18 +150,27 @@ TEST_F(Writers, GoalOverlapsANonBlockingCollectiveWithComputation) {
                                 "l4: calc 4\nl4 requires l3\nl4 requires l2\n}\n"));
 }
 
-TEST_F(Writers, LogGopSimTakesTheClosedFormTimes) {
-  if (std::getenv("GAPSIM_LOGGOPSIM") == nullptr) {
-    GTEST_SKIP() << "GAPSIM_LOGGOPSIM does not name the directory of LogGOPSim and txt2bin";
+class LogGopSim : public Writers {
+ protected:
+  void SetUp() override {
+    if (std::getenv("GAPSIM_LOGGOPSIM") == nullptr) {
+      GTEST_SKIP() << "GAPSIM_LOGGOPSIM does not name the directory of LogGOPSim and txt2bin";
+    }
   }
-  const auto predict = [&] {
+
+  /// For "t", which it uses up, in nanoseconds.
+  double predict(const std::string& costs = "-o 1500 -g 1000 -G 1") {
     convert(work_ / "t", work_ / "t.goal");
     std::filesystem::remove_all(work_ / "t");
     const test::Transcript run = work_.run(
-        R"(PATH=$GAPSIM_LOGGOPSIM:$PATH; txt2bin -i t.goal -o t.bin &&
-           LogGOPSim -f t.bin -L 2500 -o 1500 -g 1000 -G 1 -O 0 --batchmode)");
+        "PATH=$GAPSIM_LOGGOPSIM:$PATH; txt2bin -i t.goal -o t.bin && "
+        "LogGOPSim -f t.bin -L 2500 -O 0 --batchmode " +
+        costs);
     return number_after(run.out.substr(run.out.find("Maximum")), ":");
-  };
+  }
+};
+
+TEST_F(LogGopSim, TakesTheClosedFormTimes) {
   const auto message = [](int size) { return 2 * 1500 + 2500 + (size - 1); };
   work_.write("t", ping_pong);
   EXPECT_EQ(predict(), 5000 + 2000 + 2 * message(1000));
@@ -169,6 +178,20 @@ TEST_F(Writers, LogGopSimTakesTheClosedFormTimes) {
   EXPECT_EQ(predict(), 10000 + 5 * message(1));
   write_awkward_trace();
   EXPECT_GT(predict(), 1e6);
+}
+
+// LogGOPSim charges a receiver when a message arrives, and gapsim when it is received. Without such
+// charges the models are the same.
+TEST_F(LogGopSim, AgreesWithGapsimWhenOnlyLatencyCosts) {
+  work_.write("p.yaml",
+              "nodes: {count: 24, cores: 1}\n"
+              "network: {L: 2500ns, o: 0ns, g: 0ns, G: 0ns/B, eager_limit: 64KiB}\n");
+  for (const char* workload : {"sweep", "halo", "random", "all-to-all", "allreduce", "gather"}) {
+    generate(workload, {.ranks = 24, .noise = 0.5, .seed = 3}, work_ / "t");
+    const std::string own = work_.run("gapsim simulate --platform p.yaml t --json").out;
+    EXPECT_NEAR(predict("-o 0 -g 0 -G 0"), 1e9 * number_after(own, "\"predicted_seconds\":"), 0.5)
+        << workload;
+  }
 }
 
 TEST_F(Writers, AFailureLeavesEarlierOutputAlone) {
