@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <strings.h>
 
 #include <algorithm>
 
@@ -147,7 +148,7 @@ Platform parse_platform(std::string_view text, const std::vector<std::string>& o
 
 Platform load_platform(const fs::path& file, const std::vector<std::string>& overrides) {
   std::error_code unreadable;
-  if (file.extension() == ".xml" && fs::exists(file, unreadable)) {
+  if (strcasecmp(file.extension().c_str(), ".xml") == 0 && fs::exists(file, unreadable)) {
     return load_bare_xml(file, overrides);
   }
   if (const auto size = fs::file_size(file, unreadable); !unreadable) {

@@ -74,6 +74,7 @@ void assign(Segment& segment, const Field& field, Sign sign) {
     segment.send_overhead = read_linear(field, sign);
     segment.isend_overhead = segment.receive_overhead = segment.send_overhead;
     segment.post_overhead = {};
+    segment.overlap = {};
   } else if (key == "send_overhead") {
     const bool one_overhead = segment.isend_overhead == segment.send_overhead;
     segment.send_overhead = read_linear(field, sign);

@@ -34,7 +34,8 @@ void add_overheads(Entries& entries, const Segment& segment, const Segment* befo
   };
   const bool sends_differ = differs(&Segment::send_overhead) || differs(&Segment::isend_overhead);
   if (segment.isend_overhead == segment.send_overhead &&
-      segment.receive_overhead == segment.send_overhead && segment.post_overhead == 0s) {
+      segment.receive_overhead == segment.send_overhead && segment.post_overhead == 0s &&
+      segment.overlap == Linear{}) {
     if (sends_differ || differs(&Segment::receive_overhead) || differs(&Segment::post_overhead)) {
       add("o", segment.send_overhead);
     }

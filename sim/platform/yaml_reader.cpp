@@ -256,7 +256,11 @@ void check_yaml_size(std::size_t bytes, const std::string& source) {
 
 Field parse_yaml(std::string_view text, const std::string& source) {
   check_yaml_size(text.size(), source);
-  std::istringstream stream{std::string{text}};
+  std::string lines{text};
+  if (text.find('\n') == std::string_view::npos) {
+    std::ranges::replace(lines, '\r', '\n');  // YAML allows this line end, and yaml-cpp does not.
+  }
+  std::istringstream stream{lines};
   TreeBuilder builder{source};
   try {
     YAML::Parser parser{stream};
@@ -264,9 +268,10 @@ Field parse_yaml(std::string_view text, const std::string& source) {
       parser.HandleNextDocument(builder);
     }
   } catch (const YAML::Exception& error) {
-    throw InputError{builder.locate(error.mark), "this is not valid YAML: " + printable(error.msg),
-                     "indent with spaces and not tabs, put a space after each colon, and close "
-                     "every bracket and quote"};
+    throw InputError{
+        builder.locate(error.mark), "this is not valid YAML: " + printable(error.msg),
+        "indent, and follow each colon, with plain spaces, not tabs or no-break spaces; "
+        "close every bracket and quote"};
   }
   Field root = builder.root();
   assign_paths(root);

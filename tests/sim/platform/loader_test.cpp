@@ -20,6 +20,7 @@ const std::string piecewise = nodes + R"(network:
   isend_overhead: 250ns
   receive_overhead: 3e-7s+1e-10s/B
   post_overhead: 50ns
+  overlap: 40ns
   g: 100ns
   G: 0.3ns/B
   eager_limit: 4040B
@@ -37,8 +38,9 @@ const std::string piecewise = nodes + R"(network:
 TEST(Loader, ReadsTheSmallestPlatform) {
   const Platform platform = load_platform(source_file("platforms/cluster.yaml"));
   EXPECT_THAT(platform.nodes, ElementsAre(NodeGroup{.count = 1024}));
-  EXPECT_THAT(platform.between_nodes.segments,
-              ElementsAre(Segment{0_B, {2500ns}, {1500ns}, {1500ns}, {1500ns}, 0s, 1us, {100}}));
+  EXPECT_THAT(
+      platform.between_nodes.segments,
+      ElementsAre(Segment{0_B, {2500ns}, {}, {1500ns}, {1500ns}, {1500ns}, 0s, 1us, {100}}));
   EXPECT_EQ(platform.between_nodes.eager_limit, 64_KiB);
   EXPECT_EQ(platform.within_node, platform.between_nodes);
   EXPECT_EQ(load_platform(source_file("platforms/fat-tree.yaml")).between_nodes,
@@ -48,11 +50,11 @@ TEST(Loader, ReadsTheSmallestPlatform) {
 TEST(Loader, SegmentsInheritFromTheOneBefore) {
   const Linear send{200ns, {500}};
   const Linear receive{300ns, {100}};
-  const Linear overlap{-100ns, {-10}};
+  const Linear fitted{-100ns, {-10}};
   EXPECT_EQ(parse_platform(piecewise).between_nodes,
-            (Transport{{{0_B, {1us}, send, {250ns}, receive, 50ns, 100ns, {300}},
-                        {4_KiB, overlap, send, {250ns}, receive, 50ns, 100ns, {200}},
-                        {1_MiB, overlap, {2us}, {2us}, {2us}, 0s, 100ns, {200}}},
+            (Transport{{{0_B, {1us}, {40ns}, send, {250ns}, receive, 50ns, 100ns, {300}},
+                        {4_KiB, fitted, {40ns}, send, {250ns}, receive, 50ns, 100ns, {200}},
+                        {1_MiB, fitted, {}, {2us}, {2us}, {2us}, 0s, 100ns, {200}}},
                        4040_B,
                        256_B,
                        Rendezvous::get,
@@ -108,6 +110,9 @@ TEST(Loader, TakesFilesAsPeopleSaveThem) {
                                  "  receive_overhead: *overhead\r\n"
                                  "calibration: {anything: [at, all]}\r\n"
                                  "...");
+  EXPECT_EQ(
+      parse_platform("# old Mac\rnodes: {count: 4}\r", {"network={L: 0, o: 0, G: 0}"}).node_count(),
+      4);
   EXPECT_EQ(to_yaml(load_platform(file)), to_yaml(parse_platform(nodes + network)));
 }
 
@@ -175,7 +180,7 @@ TEST(Overrides, HoldForEverySize) {
   EXPECT_THAT(with({"network.G=1ns/B", "network.bandwidth=100Gbps"}),
               Each(testing::Field(&Segment::gap_per_byte, TimePerByte{80})));
   EXPECT_THAT(with({"network.o=3us", "network.L=1us", "network.G=0"}),
-              ElementsAre(Segment{0_B, {1us}, {3us}, {3us}, {3us}, 0s, 100ns, {}}));
+              ElementsAre(Segment{0_B, {1us}, {}, {3us}, {3us}, {3us}, 0s, 100ns, {}}));
   EXPECT_EQ(with({"network.segments.1.g=7us"}).back().gap, 7us);
   EXPECT_EQ(with({"network.segments=[]"}).size(), 1);
 }
@@ -226,8 +231,15 @@ Transport random_transport(std::mt19937& random) {
                       Bytes(pick(2)),
                       1 + pick(2)};
   for (int i = 0, last = pick(4); i <= last; ++i) {
-    transport.segments.push_back(
-        {Bytes(1000 * i), line(), line(), line(), line(), time(), time(), {100.0 / (i + 1)}});
+    transport.segments.push_back({Bytes(1000 * i),
+                                  line(),
+                                  line(),
+                                  line(),
+                                  line(),
+                                  line(),
+                                  time(),
+                                  time(),
+                                  {100.0 / (i + 1)}});
   }
   return transport;
 }
