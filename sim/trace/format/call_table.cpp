@@ -2,7 +2,19 @@
 
 namespace gapsim {
 
+CallIndex CallTable::look_up(const Call& call) {
+  const std::size_t mask = slots_.size() - 1;
+  for (std::size_t slot = hash(call) & mask; slots_[slot] != 0; slot = (slot + 1) & mask) {
+    const auto index = static_cast<CallIndex>(slots_[slot] - 1);
+    if (same(calls_[index], call)) {
+      return index;
+    }
+  }
+  return add(call);
+}
+
 CallIndex CallTable::add(const Call& call) {
+  followers_.push_back(0);
   calls_.push_back(call);
   const std::int64_t* const before = values_.data();
   values_.insert(values_.end(), call.values.begin(), call.values.end());
@@ -54,6 +66,8 @@ void CallTable::write(Encoder& out) const {
 void CallTable::clear() {
   calls_.clear();
   values_.clear();
+  followers_.clear();
+  last_ = 0;
   std::ranges::fill(slots_, 0);
 }
 

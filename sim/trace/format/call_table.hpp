@@ -11,14 +11,13 @@ namespace gapsim {
 class CallTable {
  public:
   CallIndex index_of(const Call& call) {
-    const std::size_t mask = slots_.size() - 1;
-    for (std::size_t slot = hash(call) & mask; slots_[slot] != 0; slot = (slot + 1) & mask) {
-      const auto index = static_cast<CallIndex>(slots_[slot] - 1);
-      if (same((*this)[index], call)) {
-        return index;
-      }
+    // In a loop, what followed the last call before follows it again.
+    if (calls_.empty() || !same(calls_[followers_[last_]], call)) {
+      const CallIndex index = look_up(call);
+      followers_[last_] = index;
     }
-    return add(call);
+    last_ = followers_[last_];
+    return last_;
   }
 
   /// Its values are valid until the table next changes.
@@ -56,11 +55,14 @@ class CallTable {
            std::ranges::equal(a.values, b.values, [](auto x, auto y) { return x == y; });
   }
 
+  CallIndex look_up(const Call& call);
   CallIndex add(const Call& call);
   void enter(std::size_t index);
 
   std::vector<Call> calls_;
   std::vector<std::int64_t> values_;
+  std::vector<CallIndex> followers_;
+  CallIndex last_ = 0;
   /// Open addressing; 0 is empty, and anything else an index plus one.
   std::vector<CallIndex> slots_ = std::vector<CallIndex>(32);
 };

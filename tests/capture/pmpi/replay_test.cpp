@@ -43,9 +43,9 @@ TEST_F(RealReplay, SpawnedWorkersJoinTheTrace) {
   EXPECT_EQ(calls(3).at(0), "MPI_Init comm=new continued");
   EXPECT_EQ(calls(3).at(1), "MPI_Barrier comm=new");
   // Three shares of 4,000 bytes leave the parent and three return; a fourth would add 4,000 s.
-  const Transcript parent =
-      simulate("--set 'network.send_overhead=1us + 1s/B' --per-rank "
-               "| jq '.slowest_ranks[] | select(.rank == 0) | .communicating_seconds'");
+  const Transcript parent = simulate(
+      "--set 'network.send_overhead=1us + 1s/B' --per-rank "
+      "| jq '.slowest_ranks[] | select(.rank == 0) | .communicating_seconds'");
   EXPECT_NEAR(std::stod(parent.out), 24000, 200);
   expect_replays();
 }
