@@ -41,9 +41,12 @@ int find_eager_limit(Survey& survey) {
   const double stop = now() + 0.4 * survey.budget();
   const int reach = std::min(survey.affordable(survey.budget() / 10), largest_message / 4);
   int passed = 0;
-  for (int bytes = 1; bytes <= reach && now() < stop; bytes *= 2) {
+  for (int bytes = 256; bytes <= reach && now() < stop; bytes *= 2) {
     if (!gets_through(survey, probe(bytes), 2)) {
-      return bisect(survey, probe, passed, bytes, 1, stop);
+      // One attempt a step is quick, and a false refusal shows when the result is checked.
+      passed = bisect(survey, probe, passed, bytes, 1, stop);
+      const bool misled = now() < stop && gets_through(survey, probe(passed + 1), 1);
+      return misled ? bisect(survey, probe, passed + 1, bytes, 3, stop) : passed;
     }
     passed = bytes;
   }

@@ -192,7 +192,7 @@ Readings train(Part& part) {
 /// Needs no timeout: signals follow the message down the same connection, so once some have come
 /// back, an eager message has been delivered.
 Readings unmatched_send(Part& part) {
-  constexpr int echoes = 8;
+  constexpr int echoes = 5;
   if (!part.leads()) {
     for (int echo = 0; echo < echoes; ++echo) {
       part.await(0);
@@ -310,16 +310,23 @@ Readings fan_in(Part& part) {
   return {{Experiment::fan_in, now() - start, part.trial.count}};
 }
 
-/// Both requests leave before either is answered, so that no answer waits behind data.
+/// This order makes each side answer the other's handshake before its own data leaves. An answer
+/// that waits behind data would double the time, whatever the link can do.
 Readings exchange(Part& part) {
-  const int other = 1 - part.place;
+  if (!part.leads()) {
+    part.start_receive(0);
+    part.start_send(0);
+    part.signal(0);
+    part.finish();
+    part.signal(0);
+    return {};
+  }
+  part.await(1);
   const double start = now();
-  part.start_send(other);
-  part.signal(other);
-  part.await(other);
-  part.start_receive(other);
+  part.start_send(1);
+  part.start_receive(1);
   part.finish();
-  part.leads() ? part.await(other) : part.signal(other);
+  part.await(1);
   return {{Experiment::exchange, now() - start}};
 }
 

@@ -20,8 +20,6 @@ constexpr std::size_t fewest_points = 4;
 constexpr std::size_t most_points = 600;
 /// A closer fit than this is not worth a longer platform file.
 constexpr double close_enough = 0.004;
-/// The last piece gives the wire's speed, which a narrow range of sizes cannot tell.
-constexpr double least_last_span = 3;
 constexpr double clock_resolution = 5e-9;
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
@@ -99,7 +97,7 @@ Curve thinned(std::span<const Point> points) {
 
 /// The index at which each piece starts, and then the number of points.
 std::vector<std::size_t> find_breaks(const Curve& points, const std::vector<double>& trust,
-                                     double least_intercept) {
+                                     double least_intercept, double last_span) {
   struct Best {
     double error = infinity;
     std::size_t last_start = 0;
@@ -112,7 +110,7 @@ std::vector<std::size_t> find_breaks(const Curve& points, const std::vector<doub
     Sums sums;
     for (std::size_t end = start + 1; end <= n; ++end) {
       sums.add(points[end - 1], trust[end - 1]);
-      const bool wide = end < n || points[start].x * least_last_span <= points.back().x;
+      const bool wide = end < n || points[start].x * last_span <= points.back().x;
       if ((end - start < fewest_points || !wide) && end - start < n) {
         continue;
       }
@@ -167,9 +165,11 @@ Line fit_line(std::span<const Point> points, double least_intercept) {
   return line;
 }
 
-std::vector<Piece> fit_pieces(std::span<const Point> points, double least_intercept) {
+std::vector<Piece> fit_pieces(std::span<const Point> points, double least_intercept,
+                              double last_span) {
   const Curve curve = thinned(points);
-  const std::vector<std::size_t> breaks = find_breaks(curve, first_trust(curve), least_intercept);
+  const std::vector<std::size_t> breaks =
+      find_breaks(curve, first_trust(curve), least_intercept, last_span);
   std::vector<Piece> pieces;
   for (std::size_t k = 0; k + 1 < breaks.size(); ++k) {
     const std::size_t start = breaks[k];

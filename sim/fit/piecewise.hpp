@@ -29,6 +29,8 @@ constexpr double any_intercept = -std::numeric_limits<double>::infinity();
 Line fit_line(std::span<const Point> points, double least_intercept = 0);
 
 /// As many such lines as the points justify. The points ascend in x, and there is at least one.
-std::vector<Piece> fit_pieces(std::span<const Point> points, double least_intercept = 0);
+/// The last line spans a factor of `last_span` in x or more, unless it is the only one.
+std::vector<Piece> fit_pieces(std::span<const Point> points, double least_intercept = 0,
+                              double last_span = 1);
 
 }  // namespace gapsim::fit

@@ -43,14 +43,21 @@ Curve Timings::one_way() const {
   return curve;
 }
 
+double Timings::shortest() const {
+  std::vector<double> times = heights(one_way());
+  times.resize(std::min<std::size_t>(times.size(), 3));
+  return median(times);
+}
+
 Curve Timings::gaps() const {
   constexpr int shortest_telling_train = 8;
   const Curve lone = one_way();
+  const double reply = shortest();
   Curve points;
   for (const Sample& train : of(Experiment::train)) {
     if (train.count >= shortest_telling_train) {
       const auto size = static_cast<double>(train.bytes);
-      const double added = train.seconds - interpolate(lone, size) - interpolate(lone, 0);
+      const double added = train.seconds - interpolate(lone, size) - reply;
       points.push_back({size, std::max(added, 0.0) / (train.count - 1)});
     }
   }

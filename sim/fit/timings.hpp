@@ -28,6 +28,8 @@ class Timings {
   [[nodiscard]] Curve by_count(Experiment experiment) const;
   /// Half a round trip, by size.
   [[nodiscard]] Curve one_way() const;
+  /// The one-way time of the smallest messages.
+  [[nodiscard]] double shortest() const;
   /// The time that each further message adds to a train, by size.
   [[nodiscard]] Curve gaps() const;
 

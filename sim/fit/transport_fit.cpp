@@ -49,6 +49,14 @@ Line held_under(const Line& line, const Line& ceiling, const Stretch& stretch) {
                                     : Line{0, low / stretch.low};
 }
 
+/// A rise that the measurement cannot resolve would only lengthen the platform file.
+Line levelled(const Line& line, const Stretch& stretch, double least_share) {
+  constexpr double least_rise = 25e-9;
+  const double middle = line.at(std::sqrt(std::max(stretch.low, 1.0) * stretch.high));
+  const double rise = line.slope * (stretch.high - stretch.low);
+  return rise < std::max(least_rise, least_share * middle) ? Line{middle, 0} : line;
+}
+
 void choose_protocol(const Timings& timings, const Behaviour& seen, Transport& transport) {
   if (seen.inlined) {
     transport.inline_limit = to_bytes(static_cast<double>(seen.inlined->passed));
@@ -88,7 +96,7 @@ class TransportFitter {
         receives_{timings.by_size(Experiment::receive)},
         gaps_{timings.gaps()},
         post_{interpolate(timings.by_size(Experiment::post), 0)},
-        shortest_{median(heights(std::span{lone_}.first(3)))} {
+        shortest_{timings.shortest()} {
     choose_protocol(timings, seen, transport_);
     find_burst();
     find_send_buffer(seen);
@@ -165,7 +173,9 @@ class TransportFitter {
       return std::isinf(high) ? std::vector{Piece{low, fit_line(points, any_intercept)}}
                               : fit_pieces(points, any_intercept);
     }
-    return fit_pieces(points, is_eager(low) ? 0 : (control_messages() + 1) * shortest_);
+    // The last piece gives the wire's speed, which a narrow range of sizes cannot tell.
+    return fit_pieces(points, is_eager(low) ? 0 : (control_messages() + 1) * shortest_,
+                      std::isinf(high) ? 3 : 1);
   }
 
   [[nodiscard]] std::vector<Stretch> find_stretches() const {
@@ -186,14 +196,16 @@ class TransportFitter {
 
   /// Overheads are measured at fewer sizes than round trips, so a stretch may have none of its own.
   static Line line_over(const Curve& curve, const Stretch& stretch) {
+    constexpr double least_share = 0.1;
     const auto own = between(curve, stretch.low, stretch.high);
     if (own.size() >= 3) {
-      return fit_line(own);
+      return levelled(fit_line(own), stretch, least_share);
     }
     auto near = between(curve, stretch.regime_low, stretch.regime_high);
     near = near.empty() ? curve : near;
-    return fit_line(Curve{{stretch.low, interpolate(near, stretch.low)},
-                          {stretch.high, interpolate(near, stretch.high)}});
+    const Curve ends{{stretch.low, interpolate(near, stretch.low)},
+                     {stretch.high, interpolate(near, stretch.high)}};
+    return levelled(fit_line(ends), stretch, least_share);
   }
 
   /// The time on the wire, as the engine counts it.

@@ -28,9 +28,10 @@ Curve evaluated(Curve curve, const std::function<double(double)>& model) {
 /// The time that each further message adds, by the computation between sends.
 Curve paces_by_pause(const Timings& timings) {
   const Curve lone = timings.one_way();
+  const double reply = timings.shortest();
   Curve points;
   for (const Sample& train : timings.of(Experiment::paced_train)) {
-    const double first = interpolate(lone, static_cast<double>(train.bytes)) + interpolate(lone, 0);
+    const double first = interpolate(lone, static_cast<double>(train.bytes)) + reply;
     points.push_back({train.pause, (train.seconds - first) / std::max(train.count - 1, 1)});
   }
   return medians(points);
@@ -55,12 +56,12 @@ Verdict overlap_verdict(const Evidence& evidence) {
     return verdict;
   }
   const double gap = paces.front().y;
-  // Once computation sets the pace, what remains of each step is the overhead.
-  const double overhead = std::clamp(paces.back().y - paces.back().x, 0.0, gap);
+  const double length = evidence.timings.by_size(Experiment::paced_train).front().x;
+  const double overhead = std::min(to_seconds(evidence.transport.cost(to_bytes(length)).isend_overhead), gap);
   const double pause = gap / 2;
   const double hidden = std::clamp((gap + pause - interpolate(paces, pause)) / pause, 0.0, 1.0);
   const double expected = std::min((gap - overhead) / pause, 1.0);
-  const std::string size = size_text(evidence.timings.by_size(Experiment::paced_train).front().x);
+  const std::string size = size_text(length);
   if (overhead > (1 - 2 * tolerance) * gap) {
     verdict.conclude(true, fmt::format("There is no gap to hide: at {}, the overhead takes {} of "
                                        "the {} per message.",

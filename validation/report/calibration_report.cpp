@@ -65,8 +65,7 @@ Plot overhead_plot(const FittedTransport& fitted) {
   const auto add = [&](const char* call, Experiment experiment, Duration MessageCost::*cost) {
     const auto model = [&](Bytes size) { return fitted.transport.cost(size).*cost; };
     plot.series.push_back({call, dots, eager_part(fitted, fitted.timings.by_size(experiment))});
-    plot.series.push_back(
-        {"platform", line, modelled(fitted, fitted.transport.eager_limit, model)});
+    plot.series.push_back({"its fit", line, modelled(fitted, fitted.transport.eager_limit, model)});
   };
   const bool has_isends = !fitted.timings.of(Experiment::isend).empty();
   add(has_isends ? "MPI_Isend" : "MPI_Send", has_isends ? Experiment::isend : Experiment::send,
