@@ -20,12 +20,17 @@ namespace fs = std::filesystem;
 struct Collector {
   std::ofstream file;
   const Progress& progress;
+  std::optional<std::string> tag;  ///< What the launcher puts before the benchmark's lines.
   std::string ranks;
   bool has_timings = false;
   bool finished = false;
 
-  void take(std::string_view line) {
+  void take(std::string_view printed) {
+    const std::string line = untagged(printed);
     if (const auto sample = after(fit::sample_marker, line)) {
+      if (is_garbled(*sample)) {
+        return;
+      }
       file << *sample << '\n';
       has_timings = has_timings || (!sample->starts_with('#') && *sample != fit::samples_heading);
       finished = finished || sample->starts_with("# finished_after_s");
@@ -36,8 +41,27 @@ struct Collector {
         progress(std::atof(std::string{*fraction}.c_str()));
       }
     } else {
-      std::fputs((std::string{line} + "\n").c_str(), stderr);
+      std::fputs((line + "\n").c_str(), stderr);
     }
+  }
+
+  /// mpirun --tag-output tags each block that it reads, and so the middle of some lines too.
+  std::string untagged(std::string_view printed) {
+    std::string line{printed};
+    if (const std::size_t marker = line.find(fit::sample_marker); !tag && marker < line.size()) {
+      tag = line.substr(0, marker);
+    }
+    for (std::size_t at = 0; tag && !tag->empty() && (at = line.find(*tag, at)) < line.size();) {
+      line.erase(at, tag->size());
+    }
+    return line;
+  }
+
+  /// A timing that other output has run into is lost, but need not spoil the rest.
+  static bool is_garbled(std::string_view sample) {
+    return !sample.starts_with('#') &&
+           (std::ranges::count(sample, ',') != std::ranges::count(fit::samples_heading, ',') ||
+            sample.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_,.+-") < sample.size());
   }
 
   static std::optional<std::string_view> after(std::string_view marker, std::string_view line) {

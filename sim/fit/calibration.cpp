@@ -127,6 +127,12 @@ void warn_of_gaps(const FittedTransport& fitted, const Platform& platform,
       fitted.timings.of(Experiment::receive).empty()) {
     warnings.push_back(fmt::format("an overhead was not measured {}, and is part of L", where));
   }
+  if (fitted.quality.receive_overhead > 2 * doubtful_error) {
+    warnings.push_back(
+        fmt::format("late receives {} do not fit within the round trips, so the split between L "
+                    "and o is uncertain",
+                    where));
+  }
   if (seen.eager && !seen.moves_while_sender_sleeps) {
     warnings.push_back(
         fmt::format("progress was not tested {}, and is left at its default", where));
@@ -140,12 +146,25 @@ void warn_of_gaps(const FittedTransport& fitted, const Platform& platform,
   if (between && !seen.fan_out_first && platform.node_count() > 2) {
     warnings.emplace_back("'streams' takes 3 nodes to measure, and is left at 1");
   }
-  if (between && seen.pairs && seen.pairs->is_contended()) {
-    warnings.push_back(fmt::format(
-        "unrelated pairs of nodes share {} between them, which a star does not model; describe "
-        "the shared links under 'topology'",
-        to_text(combined_rate(seen, *seen.pairs))));
+}
+
+/// One experiment shows that a link is shared but not where it lies, so this only suggests a shape.
+void warn_of_shared_links(const SampleSet& set, Calibration& calibration) {
+  const FittedTransport& network = calibration.transports.front();
+  const std::optional<Sharing>& pairs = network.seen.pairs;
+  // Ranks that take turns on a core lose time of their own.
+  constexpr double beyond_scheduling = 1.6;
+  if (network.timings.scope != Scope::between_nodes || !pairs || !pairs->is_contended() ||
+      (is_crowded(set) && pairs->slowdown < beyond_scheduling)) {
+    return;
   }
+  const long cables = std::max(std::lround(pairs->messages / pairs->slowdown), 1L);
+  calibration.warnings.push_back(fmt::format(
+      "the two halves of the nodes share {} between them, which a star does not model; if each "
+      "half "
+      "is on one switch, add 'topology: {{kind: fat-tree, down: [{}, 2], up: [1, {}]}}'",
+      to_text(combined_rate(network.seen, *pairs)), (calibration.platform.node_count() + 1) / 2,
+      cables));
 }
 
 void warn_of_setup(const SampleSet& set, Calibration& calibration) {
@@ -205,6 +224,7 @@ Calibration calibrate(const SampleSet& set, const Extent& extent) {
   }
   calibration.platform = assemble(set, calibration.transports, extent);
   warn_of_setup(set, calibration);
+  warn_of_shared_links(set, calibration);
   for (const FittedTransport& fitted : calibration.transports) {
     warn_of_gaps(fitted, calibration.platform, calibration.warnings);
   }

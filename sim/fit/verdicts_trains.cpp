@@ -57,7 +57,8 @@ Verdict overlap_verdict(const Evidence& evidence) {
   }
   const double gap = paces.front().y;
   const double length = evidence.timings.by_size(Experiment::paced_train).front().x;
-  const double overhead = std::min(to_seconds(evidence.transport.cost(to_bytes(length)).isend_overhead), gap);
+  const double overhead =
+      std::min(to_seconds(evidence.transport.cost(to_bytes(length)).isend_overhead), gap);
   const double pause = gap / 2;
   const double hidden = std::clamp((gap + pause - interpolate(paces, pause)) / pause, 0.0, 1.0);
   const double expected = std::min((gap - overhead) / pause, 1.0);
