@@ -158,7 +158,7 @@ void introduce_groups(const Invocation& call, MPI_Comm link) {
   PMPI_Comm_remote_size(link, &size);
   std::vector<Rank> ranks(size);
   PMPI_Allgather(&session->world.rank, 1, MPI_INT, ranks.data(), 1, MPI_INT, link);
-  Locked { call } -> processes.learn(link, Side::remote, std::move(ranks));
+  lock(call)->processes.learn(link, Side::remote, std::move(ranks));
 }
 
 }  // namespace
@@ -203,7 +203,7 @@ void handlers::free_communicator(Invocation& call) {
     return local_call(call);
   }
   // Before the call, since another thread may be given the same handle as soon as it is free.
-  const std::shared_ptr<Context> freed = Locked { call } -> communicators.take(bits_of(*comm));
+  const std::shared_ptr<Context> freed = lock(call)->communicators.take(bits_of(*comm));
   if (call.record().operation == Operation::local) {
     return local_call(call);
   }

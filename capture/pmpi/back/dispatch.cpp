@@ -13,14 +13,14 @@ constexpr Description descriptions[]{
 #include "calls.inc"
 };
 
+// MPICH 4 declares every function of the table, so it can check them all.
+#if MPI_VERSION >= 4 && defined(MPICH)
 template <class... Parameters>
 constexpr int arity_of(int (*)(Parameters...)) {
   return sizeof...(Parameters);
 }
 constexpr int arity_of(int (*)(int, ...)) { return 1; }
 
-// MPICH 4 declares every function of the table, so it can check them all.
-#if MPI_VERSION >= 4 && defined(MPICH)
 #define GAPSIM_DESCRIBE(name, arity, ...) static_assert(arity_of(name) == (arity));
 #include "calls.inc"
 #endif

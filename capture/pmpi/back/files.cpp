@@ -52,21 +52,20 @@ void handlers::independent_file(Invocation& call) {
 }
 
 void handlers::collective_file(Invocation& call) {
-  Context* context = Locked { call } -> files.find(bits_of(call.at<MPI_File>(0)));
+  Context* context = lock(call)->files.find(bits_of(call.at<MPI_File>(0)));
   access_file(call, context, [] {});
 }
 
 void handlers::open_file(Invocation& call) {
   const Context* parent = context_of(call, call.at<MPI_Comm>(0));
-  const auto context = parent == nullptr ? nullptr : Locked { call } -> define_over(*parent);
-  access_file(call, context.get(), [&] {
-    Locked { call } -> files.add(bits_of(*call.last<MPI_File*>()), context);
-  });
+  const auto context = parent == nullptr ? nullptr : lock(call)->define_over(*parent);
+  access_file(call, context.get(),
+              [&] { lock(call)->files.add(bits_of(*call.last<MPI_File*>()), context); });
 }
 
 void handlers::close_file(Invocation& call) {
   const auto* file = call.at<MPI_File*>(0);
-  const auto closed = file == nullptr ? nullptr : Locked { call } -> files.take(bits_of(*file));
+  const auto closed = file == nullptr ? nullptr : lock(call)->files.take(bits_of(*file));
   access_file(call, closed.get(), [] {});
 }
 

@@ -150,6 +150,25 @@ void close_session(Session& state) {
   }
 }
 
+/// MPI_Finalize first deletes the attributes of MPI_COMM_SELF, newest first, and libraries use that
+/// to send last messages. Ending the recording from the oldest attribute takes those in, and never
+/// waits for a rank that is still waiting for them.
+void end_with_finalize() {
+  const auto on_delete = [](MPI_Comm, int, void*, void*) {
+    if (session != nullptr && session->finalize != nullptr) {
+      const Invocation& call = *session->finalize;
+      call.thread().inside = true;
+      lock(call)->timeline.mark(call.record(), call.entry());
+      close_session(*std::exchange(session, nullptr));
+    }
+    return MPI_SUCCESS;
+  };
+  int key = MPI_KEYVAL_INVALID;
+  PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_delete, &key, nullptr);
+  PMPI_Comm_set_attr(MPI_COMM_SELF, key, nullptr);
+  PMPI_Comm_free_keyval(&key);
+}
+
 }  // namespace
 
 void handlers::init(Invocation& call) {
@@ -159,16 +178,19 @@ void handlers::init(Invocation& call) {
   }
   Parents parents;
   open_session(clock, parents);
+  end_with_finalize();
   session->first_thread = &call.thread();
   session->timeline.prepare(call.record());
   PMPI_Barrier(MPI_COMM_WORLD);
-  Locked { call } -> timeline.start_with(call.record());
+  lock(call)->timeline.start_with(call.record());
   parents.record_link(call);
 }
 
 void handlers::finalize(Invocation& call) {
-  Locked { call } -> timeline.mark(call.record(), call.entry());
-  close_session(*std::exchange(session, nullptr));
+  if (session->finalize == nullptr) {
+    session->finalize = &call;
+    call.thread().inside = false;  // Calls from delete functions are the program's.
+  }
   call.run();
 }
 

@@ -6,7 +6,7 @@ namespace gapsim::pmpi {
 namespace {
 
 Context* window_of(const Invocation& call, MPI_Win window) {
-  return Locked { call } -> windows.find(bits_of(window));
+  return lock(call)->windows.find(bits_of(window));
 }
 
 /// `sent` is the data that goes to the target of a get, if any does.
@@ -77,9 +77,7 @@ void handlers::make_window(Invocation& call) {
 
 void handlers::free_window(Invocation& call) {
   const auto* window = call.at<MPI_Win*>(0);
-  const auto freed = window == nullptr ? nullptr : Locked {
-    call
-  } -> windows.take(bits_of(*window));
+  const auto freed = window == nullptr ? nullptr : lock(call)->windows.take(bits_of(*window));
   perform_on(call, freed.get());
 }
 

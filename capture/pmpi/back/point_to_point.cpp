@@ -34,7 +34,7 @@ bool find_message(Invocation& call, Call& record) {
     return false;
   }
   if (call.form() == Form::nonblocking && *call.at<int*>(3) == 0) {
-    Locked { call } -> timeline.fold_poll(record, call.entry());
+    lock(call)->timeline.fold_poll(record, call.entry());
     return false;
   }
   const auto [source, tag, comm] = call.arguments<int, int, MPI_Comm>();
@@ -129,9 +129,8 @@ void handlers::matched_probe(Invocation& call) {
 
 void handlers::matched_receive(Invocation& call) {
   const auto* message = call.at<MPI_Message*>(3);
-  const std::int64_t slot = message == nullptr ? blocking : Locked {
-    call
-  } -> requests.take(key_of(*message), message);
+  const std::int64_t slot =
+      message == nullptr ? blocking : lock(call)->requests.take(key_of(*message), message);
   if (slot == blocking) {
     return unmodelled(call);
   }

@@ -59,6 +59,7 @@ struct Session {
   Clock clock;
   ClockAlignment alignment;
   Timeline timeline;
+  const Invocation* finalize = nullptr;  ///< Once the program has entered it.
 
   Requests requests;
   std::unordered_map<Handle, Persistent> persistent;
@@ -106,9 +107,12 @@ class Locked {
   std::unique_lock<std::mutex> lock_;
 };
 
+/// For one expression.
+inline Locked lock(const Invocation& call) { return Locked{call}; }
+
 /// Null if the trace does not hold all its members.
 inline Context* context_of(const Invocation& call, MPI_Comm comm) {
-  return Locked { call } -> communicators.find(bits_of(comm));
+  return lock(call)->communicators.find(bits_of(comm));
 }
 
 /// The time since the call was entered, as Call::values holds it.
@@ -117,7 +121,7 @@ inline std::int64_t nanoseconds_in(const Invocation& call) {
 }
 
 inline void write(const Invocation& call, const Call& record) {
-  Locked { call } -> timeline.write(record, call.entry());
+  lock(call)->timeline.write(record, call.entry());
 }
 
 /// For a call that has run: it counts, and its time is reported.

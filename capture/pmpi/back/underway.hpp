@@ -20,14 +20,14 @@ class Underway {
   Underway& operator=(const Underway&) = delete;
   ~Underway() {
     if (announced_) [[unlikely]] {
-      Locked { call_ } -> underway = nullptr;
+      lock(call_)->underway = nullptr;
     }
   }
 
   /// Makes the real call, and tells whether the operations took place.
   bool run() {
     if (session->threads_overlap && call_.form() != Form::persistent) [[unlikely]] {
-      Locked { call_ } -> underway = this;
+      lock(call_)->underway = this;
       announced_ = true;
     }
     succeeded_ = call_.run() || is_truncation(call_.result());

@@ -132,6 +132,13 @@ TEST_P(EveryMpi, ForkedChildLeavesTheTraceWhole) {
   EXPECT_EQ(calls(0), std::vector<std::string>(4, "MPI_Barrier"));
 }
 
+TEST_P(EveryMpi, MessageSentFromInsideFinalizeIsRecorded) {
+  capture_case(2, "message_from_finalize");
+  EXPECT_TRUE(trace().complete());
+  EXPECT_THAT(calls(0), testing::ElementsAre("MPI_Send to=1 tag=0 bytes=4"));
+  EXPECT_EQ(records(0).back().name, "MPI_Finalize");
+}
+
 TEST_P(EveryMpi, KilledJobKeepsEveryCall) {
   for (const int barriers : {0, 40000}) {
     const Transcript killed =

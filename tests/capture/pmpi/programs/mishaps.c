@@ -22,6 +22,21 @@ CASE(forks) {
   barriers(2);
 }
 
+static int say_farewell(MPI_Comm comm, int key, void* value, void* state) {
+  return MPI_Send(out, 1, MPI_INT, 1, 0, WORLD);
+}
+
+/* Rank 1 cannot reach MPI_Finalize until rank 0 is inside it. */
+CASE(message_from_finalize) {
+  int key = 0;
+  if (rank == 0) {
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, say_farewell, &key, NULL);
+    MPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
+  } else {
+    MPI_Recv(in, 1, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE);
+  }
+}
+
 /* After the given number of calls, rank 0 ends the job in the given way. Rank 1 hangs. */
 CASE(dies) {
   MPI_Request request;
