@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <vector>
 
 namespace gapsim {
@@ -10,8 +9,8 @@ namespace gapsim {
 using PoolId = std::uint32_t;
 constexpr PoolId no_id = 0;
 
-/// Recycles items, so that a steady state allocates nothing. Items never move, and keep their old
-/// contents when they are reused.
+/// Recycles items, so that a steady state allocates nothing. An item keeps its old contents when it
+/// is reused, and acquire() may move them all.
 template <class Item>
 class Pool {
  public:
@@ -23,24 +22,42 @@ class Pool {
     free_.pop_back();
     return id;
   }
-  void release(PoolId id) { free_.push_back(id); }
-
-  Item& operator[](PoolId id) { return chunks_[id / chunk_size][id % chunk_size]; }
-  const Item& operator[](PoolId id) const { return chunks_[id / chunk_size][id % chunk_size]; }
-
- private:
-  static constexpr PoolId chunk_size = 1024;
-
-  [[gnu::noinline]] PoolId grow() {
-    if (++last_ / chunk_size == chunks_.size()) {
-      chunks_.push_back(std::make_unique<Item[]>(chunk_size));
+  /// The list has room for every item, so this never allocates.
+  void release(PoolId id) {
+    if (free_.size() == free_.capacity()) {
+      __builtin_unreachable();
     }
-    return last_;
+    free_.push_back(id);
   }
 
-  std::vector<std::unique_ptr<Item[]>> chunks_;
+  Item& operator[](PoolId id) { return items_[id]; }
+  const Item& operator[](PoolId id) const { return items_[id]; }
+
+ private:
+  [[gnu::noinline]] PoolId grow() {
+    items_.emplace_back();
+    free_.reserve(items_.capacity());
+    return static_cast<PoolId>(items_.size() - 1);
+  }
+
+  std::vector<Item> items_ = std::vector<Item>(1);
   std::vector<PoolId> free_;
-  PoolId last_ = no_id;
+};
+
+/// More about the items of a Pool, for the few occasions that need it.
+template <class Item>
+class SideTable {
+ public:
+  Item& operator[](PoolId id) {
+    if (id >= items_.size()) [[unlikely]] {
+      items_.resize(2 * std::size_t{id} + 1);
+    }
+    return items_[id];
+  }
+  const Item& operator[](PoolId id) const { return items_[id]; }
+
+ private:
+  std::vector<Item> items_;
 };
 
 }  // namespace gapsim

@@ -18,6 +18,7 @@ struct Obstacle {
   Rank partner = 0;
   const Message* message = nullptr;
   bool sending = false;
+  Bytes size{};
 };
 
 constexpr std::size_t max_lines = 12;
@@ -30,15 +31,15 @@ void find_obstacles(const World& world, Rank rank, const Waiter& waiter,
     waiters.pop_back();
     for (const Request request : next.requests) {
       const Message& message = world.messages[request.message()];
-      if (completion_of(message, request.side()) != never) {
+      if (world.completion(request) != never) {
         continue;
       }
       const bool sending = request.side() == Request::Side::send;
       if (message.envelope.source == no_rank) {
         waiters.push_back(&world.tasks[message.next].waiter);
       } else {
-        found.push_back(
-            {rank, sending ? message.destination : message.envelope.source, &message, sending});
+        found.push_back({rank, sending ? message.destination : message.envelope.source, &message,
+                         sending, sending ? world.held[request.message()].size : 0_B});
       }
     }
   }
@@ -88,7 +89,7 @@ std::string describe(const World& world, const Obstacle& obstacle) {
   const Process& process = world.processes[obstacle.rank];
   const Message& message = *obstacle.message;
   const std::int32_t tag = message.envelope.tag;
-  std::string need = obstacle.sending ? "to receive " + to_text(message.size) : "to send";
+  std::string need = obstacle.sending ? "to receive " + to_text(obstacle.size) : "to send";
   if (is_internal(tag)) {
     need = "to take part";
   } else if (tag != any_tag) {
@@ -114,7 +115,7 @@ std::string remedy(const std::vector<Obstacle>& obstacles) {
   return fmt::format(
       "a send above the eager limit waits for its receive: raise eager_limit to {}B or more, or "
       "post the receives first in the program",
-      count(send->message->size));
+      count(send->size));
 }
 
 [[noreturn]] void fail(const World& world, std::string_view cause,

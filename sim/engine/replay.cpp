@@ -11,49 +11,21 @@
 namespace gapsim {
 namespace {
 
-/// Reports now and then how many records have been replayed.
-class ProgressMeter {
- public:
-  ProgressMeter(const World& world, const Progress& progress)
-      : world_{world},
-        progress_{progress},
-        period_{std::max<std::size_t>(1U << 16U, 4 * world.processes.size())},
-        left_{period_} {}
-
-  void tick() {
-    if (--left_ == 0) [[unlikely]] {
-      left_ = period_;
-      report();
-    }
+double fraction_done(const World& world) {
+  CallNumber done = 0;
+  for (const Process& process : world.processes) {
+    done += process.cursor.number() + 1;
   }
+  return static_cast<double>(done) / static_cast<double>(world.trace.records());
+}
 
- private:
-  void report() const {
-    if (!progress_) {
-      return;
-    }
-    CallNumber done = 0;
-    for (const Process& process : world_.processes) {
-      done += process.cursor.number() + 1;
-    }
-    progress_(static_cast<double>(done) / static_cast<double>(world_.trace.records()));
-  }
-
-  const World& world_;
-  const Progress& progress_;
-  std::size_t period_;
-  std::size_t left_;
-};
-
-void run(World& world, const Progress& progress) {
-  ProgressMeter meter{world, progress};
+/// Gives ranks so many turns, or fewer if nothing is left to do.
+bool run_for(World& world, std::size_t turns) {
   Agenda& agenda = world.agenda;
-  while (true) {
-    while (agenda.has_ready()) {
-      Process& process = world.processes[agenda.pop_ready()];
-      run_rank(world, process);
-      process.is_ready = false;
-      meter.tick();
+  while (turns > 0) {
+    if (agenda.has_ready()) {
+      turns -= run_ready_ranks(world, turns);
+      continue;
     }
     const Duration next_step = agenda.next_time();
     if (const auto delivery = world.network ? world.network->advance(next_step) : std::nullopt) {
@@ -62,7 +34,17 @@ void run(World& world, const Progress& progress) {
     } else if (next_step != never) {
       take_step(world, agenda.pop_step());
     } else {
-      return;
+      return false;
+    }
+  }
+  return true;
+}
+
+void run(World& world, const Progress& progress) {
+  // A report looks at every rank, so it comes only after many times as many turns.
+  while (run_for(world, std::max<std::size_t>(1U << 16U, 16 * world.processes.size()))) {
+    if (progress) {
+      progress(fraction_done(world));
     }
   }
 }

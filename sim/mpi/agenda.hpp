@@ -34,6 +34,11 @@ class Agenda {
   void push_ready(Rank rank) { ready_[pushed_++ & (ready_.size() - 1)] = rank; }
   [[nodiscard]] bool has_ready() const { return popped_ != pushed_; }
   Rank pop_ready() { return ready_[popped_++ & (ready_.size() - 1)]; }
+  /// The rank that runs after `others` more. Any rank if the queue is shorter.
+  [[nodiscard]] Rank upcoming(std::size_t others) const {
+    return ready_[(popped_ + others) & (ready_.size() - 1)];
+  }
+  [[nodiscard]] std::size_t ready_count() const { return pushed_ - popped_; }
 
   /// Equal steps go in the order of `partner`.
   void schedule(Duration time, Step step, Rank partner = 0) {

@@ -9,7 +9,7 @@ namespace gapsim {
 namespace {
 
 void finish(World& world, MessageId access, Duration time) {
-  complete_send(world, world.messages[access], time);
+  complete_send(world, access, time);
   world.drop(access);
 }
 

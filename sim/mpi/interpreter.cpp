@@ -12,6 +12,9 @@ namespace {
 /// their receives only because their sender ran ahead.
 constexpr std::int32_t sends_per_turn = 64;
 
+/// So many ranks fit in the cache of one core.
+constexpr std::size_t cached_ranks = 256;
+
 Envelope envelope_of(const Call& call, Rank source, std::int32_t tag) {
   return {source, tag, static_cast<std::uint32_t>(call.communicator)};
 }
@@ -60,7 +63,8 @@ Request start_receive_call(World& world, Process& process, const Call& call) {
   return {};
 }
 
-void start_sendrecv(World& world, Process& process, const Call& call) {
+[[gnu::noinline, gnu::flatten]] void start_sendrecv(World& world, Process& process,
+                                                    const Call& call) {
   const Caller caller{process, process.clock};
   Request incoming;
   if (const auto source = static_cast<Rank>(call.values[0]); source != no_rank) {
@@ -166,7 +170,7 @@ bool may_start(World& world, Process& process, const Call& call) {
 /// Whether the wait is over. Until the replay has caught up with its end, a rank with open
 /// handshakes stays in it, to answer those that arrive meanwhile.
 bool leave_wait(World& world, Process& process) {
-  if (!process.postponed.empty()) [[unlikely]] {
+  if (process.has_postponed) [[unlikely]] {
     take_postponed_steps(world, process);
   }
   if (process.waiter.unknown != 0) {
@@ -188,7 +192,7 @@ bool leave_wait(World& world, Process& process) {
   return true;
 }
 
-void report_call(World& world, const Process& process) {
+[[gnu::noinline]] void report_call(World& world, const Process& process) {
   ProcessHistory& last = world.process_histories[process.rank];
   const Duration compute = process.computing - last.computing;
   world.observer->on_call({.rank = process.rank,
@@ -246,8 +250,6 @@ bool fetch_call(World& world, Process& process) {
   return false;
 }
 
-}  // namespace
-
 void run_rank(World& world, Process& process) {
   while (!process.in_wait || leave_wait(world, process)) {
     if (process.stage == Stage::end_call) [[likely]] {
@@ -271,6 +273,53 @@ void run_rank(World& world, Process& process) {
       keep_request(world, process, call.request, request);
     }
   }
+}
+
+/// With thousands of ranks, a turn is mostly cache misses. The queue says whose turn is coming, so
+/// their state is fetched in three steps, each of which needs addresses from the one before.
+void prefetch_upcoming(const World& world) {
+  const auto* const far = reinterpret_cast<const char*>(&world.processes[world.agenda.upcoming(2)]);
+  for (std::size_t offset = 0; offset < sizeof(Process); offset += alignof(Process)) {
+    __builtin_prefetch(far + offset);
+  }
+
+  const Process& nearer = world.processes[world.agenda.upcoming(1)];
+  nearer.cursor.prefetch();
+  __builtin_prefetch(nearer.waiter.requests.data());
+  __builtin_prefetch(nearer.call);
+  if (nearer.task == no_id) {
+    nearer.mailbox.prefetch();
+    __builtin_prefetch(nearer.slots.data());
+  } else {
+    __builtin_prefetch(&world.tasks[nearer.task]);
+  }
+
+  const Process& next = world.processes[world.agenda.upcoming(0)];
+  for (const Request request : next.waiter.requests) {
+    __builtin_prefetch(&world.messages[request.message()]);
+  }
+  if (next.task == no_id) {
+    next.cursor.prefetch_calls(8);
+  } else {
+    const Task& task = world.tasks[next.task];
+    __builtin_prefetch(task.actions.data() + task.next_action);
+    __builtin_prefetch(task.started.data());
+  }
+}
+
+}  // namespace
+
+[[gnu::flatten]] std::size_t run_ready_ranks(World& world, std::size_t most) {
+  std::size_t turns = 0;
+  for (; turns < most && world.agenda.has_ready(); ++turns) {
+    Process& process = world.processes[world.agenda.pop_ready()];
+    if (world.agenda.ready_count() > 2 && world.processes.size() > cached_ranks) {
+      prefetch_upcoming(world);
+    }
+    run_rank(world, process);
+    process.is_ready = false;
+  }
+  return turns;
 }
 
 }  // namespace gapsim

@@ -16,14 +16,14 @@ bool accepts(const Envelope& receive, const Envelope& send) {
 
 }  // namespace
 
-Mailbox::Queue& Mailbox::add(const Envelope& envelope) {
-  if (2 * used_ >= mask_) {
+[[gnu::noinline]] Mailbox::Queue& Mailbox::add(const Envelope& envelope) {
+  if (4 * (used_ + 1) > 3 * (mask_ + 1)) {
     // Empty queues stay until the table fills, since their envelopes usually come again.
     const std::unique_ptr<Queue[]> old = std::move(queues_);
     const std::span<Queue> old_queues{old.get(), old == nullptr ? 0 : mask_ + 1};
-    const auto occupied = [](const Queue& queue) { return queue.last_ != no_id; };
+    const auto occupied = [](const Queue& queue) { return queue.first_ != no_id; };
     used_ = static_cast<std::uint32_t>(std::ranges::count_if(old_queues, occupied));
-    const std::uint32_t size = std::max(std::bit_ceil(4 * used_), old == nullptr ? 8U : 16U);
+    const std::uint32_t size = std::max(std::bit_ceil(3 * used_), 8U);
     queues_ = std::make_unique<Queue[]>(size);
     mask_ = size - 1;
     for (const Queue& queue : old_queues) {

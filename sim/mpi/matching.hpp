@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <list>
 #include <memory>
 
@@ -11,41 +12,41 @@ namespace gapsim {
 /// a queue of its own, and matching takes constant time however much is pending.
 class Mailbox {
  public:
-  /// Holds sends or receives, never both: a ring, known by its last message.
+  /// Holds sends or receives, never both.
   class Queue {
    public:
     /// Removes the first message if it came from the other side.
-    MessageId match(Pool<Message>& messages, bool sending) {
-      if (last_ == no_id) {
+    MessageId match(const Pool<Message>& messages, bool sending) {
+      const MessageId first = first_;
+      if (first == no_id || holds_sends_ == sending) {
         return no_id;
       }
-      Message& last = messages[last_];
-      if ((last.sent != never) == sending) {
-        return no_id;
-      }
-      const MessageId first = last.next;
-      last.next = messages[first].next;
-      last_ = first == last_ ? no_id : last_;
+      first_ = messages[first].next;
       return first;
     }
 
-    void push_front(Pool<Message>& messages, MessageId id) {
-      last_ = last_ == no_id ? id : last_;
-      MessageId& first = messages[last_].next;
-      messages[id].next = first;
-      first = id;
+    /// After match() has found nothing.
+    void push_back(Pool<Message>& messages, MessageId id, bool sending) {
+      (first_ == no_id ? first_ : messages[last_].next) = id;
+      last_ = id;
+      holds_sends_ = sending;
     }
 
-    void push_back(Pool<Message>& messages, MessageId id) {
-      push_front(messages, id);
-      last_ = id;
+    /// Returns a probed message to the front.
+    void put_back(Pool<Message>& messages, MessageId id) {
+      messages[id].next = first_;
+      last_ = first_ == no_id ? id : last_;
+      first_ = id;
+      holds_sends_ = true;
     }
 
    private:
     friend class Mailbox;
 
     Envelope envelope_{.source = unused};
+    MessageId first_ = no_id;
     MessageId last_ = no_id;
+    bool holds_sends_ = false;
   };
 
   /// Valid until the next call.
@@ -59,16 +60,26 @@ class Mailbox {
     return add(envelope);
   }
 
+  /// Enough of the table for a rank with a few peers.
+  void prefetch() const {
+    for (std::uint32_t slot = 0; slot <= std::min(mask_, 15U); slot += 2) {
+      __builtin_prefetch(queues_.get() + slot);
+    }
+  }
+
  private:
   static constexpr Rank unused = any_rank - 1;
 
+  static std::uint32_t home(const Envelope& envelope) {
+    const std::uint64_t key = static_cast<std::uint32_t>(envelope.source) * 0x9e3779b97f4a7c15 +
+                              static_cast<std::uint32_t>(envelope.tag) * 0xc13fa9a902a6328f +
+                              envelope.communicator * 0x91e10da5c79e7b1d;
+    return static_cast<std::uint32_t>(key >> 36U);
+  }
+
   /// The envelope's slot, or the unused one where it belongs.
   Queue& find(const Envelope& envelope) {
-    const std::uint64_t key = static_cast<std::uint64_t>(envelope.tag) << 32U ^
-                              std::uint64_t{envelope.communicator} << 24U ^
-                              static_cast<std::uint32_t>(envelope.source);
-    for (auto slot = static_cast<std::uint32_t>(((key ^ key >> 29U) * 0x9e3779b97f4a7c15) >> 36U);;
-         ++slot) {
+    for (std::uint32_t slot = home(envelope);; ++slot) {
       Queue& queue = queues_[slot & mask_];
       if (queue.envelope_ == envelope || queue.envelope_.source == unused) {
         return queue;

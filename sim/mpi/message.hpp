@@ -48,11 +48,11 @@ constexpr bool needs_answer(Protocol protocol) { return protocol >= Protocol::sy
 
 /// Both sides of one message, made by whichever comes first. A time is `never` until it is known,
 /// which may be long before the replay reaches it.
-struct Message {
+struct alignas(64) Message {
   Duration arrival = never;
   Duration sent = never;
+  Duration posted = never;
   Duration receive_overhead{};
-  Bytes size{};
   Envelope envelope;
   Rank destination = no_rank;
   MessageId next = no_id;  ///< In its matching queue; or the task that it stands for.
@@ -61,10 +61,15 @@ struct Message {
   std::uint8_t holders = 0;
   bool probed = false;          ///< Claimed by a probe, which starts no handshake.
   bool expects_answer = false;  ///< Counted in its receiver's open handshakes.
-  WaiterId send_waiter = nobody;
-  Duration posted = never;
-  Duration announced = never;  ///< The arrival of its envelope.
-  Duration send_done = never;
+};
+static_assert(sizeof(Message) == 64, "an eager message is one cache line");
+
+/// The rest of a message that is not eager.
+struct HeldSend {
+  Bytes size{};
+  Duration announced = never;  ///< The arrival of its request.
+  Duration done = never;
+  WaiterId waiter = nobody;
 };
 
 /// One side of a message, to wait for. File accesses and non-blocking collectives use the sending
@@ -84,12 +89,5 @@ class Request {
  private:
   std::uint32_t bits_ = 0;
 };
-
-constexpr Duration completion_of(const Message& message, Request::Side side) {
-  if (side == Request::Side::receive) {
-    return message.arrival;
-  }
-  return side == Request::Side::send ? message.send_done : message.announced;
-}
 
 }  // namespace gapsim

@@ -14,9 +14,9 @@ MessageId new_transfer(World& world, const Process& origin, Rank from, Rank to, 
   Message& message = world.messages[id];
   message.sent = origin.clock;
   message.posted = origin.clock;
-  message.size = size;
+  world.held[id] = {size};
   if (world.observer != nullptr) {
-    world.history(id) = {origin.cursor.number(), origin.cursor.number()};
+    world.message_histories[id] = {size, origin.cursor.number(), origin.cursor.number()};
   }
   return id;
 }

@@ -22,11 +22,11 @@ namespace {
   if (receiver.wildcards && !is_internal(envelope.tag)) [[unlikely]] {
     return meet_among_wildcards(world, receiver.rank, envelope, sending);
   }
-  Mailbox::Queue& queue = receiver.mailbox[envelope];
+  Mailbox::Queue& queue = receiver.mailbox_for(envelope)[envelope];
   MessageId id = queue.match(world.messages, sending);
   if (id == no_id) {
     id = world.new_message(envelope, receiver.rank);
-    queue.push_back(world.messages, id);
+    queue.push_back(world.messages, id, sending);
   }
   return id;
 }
@@ -35,20 +35,20 @@ void post(World& world, Caller caller, MessageId id) {
   Message& message = world.messages[id];
   message.posted = caller.clock;
   if (world.observer != nullptr) [[unlikely]] {
-    world.history(id).receive_call = caller.process.cursor.number();
+    world.message_histories[id].receive_call = caller.process.cursor.number();
   }
   if (needs_answer(message.protocol)) [[unlikely]] {
     expect_answer(world, message);
-    if (message.announced != never) {
+    if (world.held[id].announced != never) {
       request_answer(world, caller, id);
     }
   }
 }
 
-void deliver_at(World& world, MessageId id, Duration arrival) {
+/// Outside the simulated phase a message only keeps its place in the order of matching.
+[[gnu::noinline]] void send_for_free(World& world, MessageId id) {
   Message& message = world.messages[id];
-  message.arrival = arrival;
-  message.announced = arrival;
+  message.arrival = message.sent;
   notify(world, message.receive_waiter);
   world.drop(id);
 }
@@ -56,6 +56,7 @@ void deliver_at(World& world, MessageId id, Duration arrival) {
 [[gnu::noinline]] Request start_held_send(World& world, Caller caller, MessageId id,
                                           const Outgoing& send) {
   Message& message = world.messages[id];
+  world.held[id] = {send.size};
   if (needs_answer(message.protocol) && message.posted != never) {
     expect_answer(world, message);
   }
@@ -86,12 +87,14 @@ Request start_send(World& world, Caller caller, const Outgoing& send) {
       sender.muted ? Protocol::eager
                    : protocol_for(*medium.transport, send.size, has(send.flags, Flag::synchronous));
   message.sent = caller.clock;
-  message.size = send.size;
+
   message.receive_overhead = cost.receive_overhead;
   message.protocol = protocol;
   --sender.sends_left;
   if (world.observer != nullptr) [[unlikely]] {
-    world.history(id).send_call = sender.cursor.number();
+    MessageHistory& history = world.message_histories[id];
+    history.size = send.size;
+    history.send_call = sender.cursor.number();
   }
   if (message.expects_answer && !needs_answer(protocol)) [[unlikely]] {
     message.expects_answer = false;
@@ -102,17 +105,12 @@ Request start_send(World& world, Caller caller, const Outgoing& send) {
     return start_held_send(world, caller, id, send);
   }
   if (sender.muted) [[unlikely]] {
-    deliver_at(world, id, caller.clock);
+    send_for_free(world, id);
     return {};
   }
-  Port& port = port_towards(sender, receiver);
-  const Duration start = occupy_sender(caller, port, medium, cost, send.blocking_call);
-  if (world.shares_links(sender, receiver) || port.eager_backlog > horizon) {
-    transmit(world, Leg::data, id, sender, receiver, start, cost);
-  } else {
-    deliver_at(world, id,
-               port.interface.take(start, cost.wire, cost.gap, medium.burst) + cost.flight());
-  }
+  const Duration start =
+      occupy_sender(caller, port_towards(sender, receiver), medium, cost, send.blocking_call);
+  transmit(world, Leg::data, id, sender, receiver, start, cost);
   return {};
 }
 
@@ -169,7 +167,7 @@ Request end_probe(World& world, Process& process, bool matched) {
   if (process.wildcards) {
     world.wildcard_mailboxes[process.rank].put_back(world.messages, id);
   } else {
-    process.mailbox[message.envelope].push_front(world.messages, id);
+    process.mailbox[message.envelope].put_back(world.messages, id);
   }
   return {};
 }

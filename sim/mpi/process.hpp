@@ -27,9 +27,14 @@ struct Port {
   Duration eager_backlog{};  ///< When the eager sends so far will have left; this holds the CPU.
 };
 
-/// The whole state of a replayed rank.
-struct Process {
+/// The whole state of a replayed rank. Its first cache line is all that a sender reads or writes.
+struct alignas(64) Process {
   Process(const Trace& trace, Rank own_rank) : rank{own_rank}, cursor{trace, own_rank} {}
+
+  /// Collectives meet many peers once each, and would crowd out the program's few.
+  Mailbox& mailbox_for(const Envelope& envelope) {
+    return is_internal(envelope.tag) ? internal_mailbox : mailbox;
+  }
 
   Mailbox mailbox;
   Waiter waiter;
@@ -43,22 +48,26 @@ struct Process {
   bool wildcards = false;  ///< Matches through a WildcardMailbox.
 
   Duration clock{};
-  Cursor cursor;
   const Call* call = nullptr;
   double picoseconds_per_work = 0;
   Duration computing{};
   Duration waiting{};
   Duration wait_start{};
   Duration last_progress{};     ///< The end of its latest wait.
-  Duration alarm = never;       ///< Its pending Step::Kind::resume.
   std::int32_t sends_left = 0;  ///< Before it lets the replay catch up.
   bool muted = false;           ///< Outside the phase that is simulated, where nothing takes time.
-  PoolId task = no_id;          ///< Its blocking collective.
-  MessageId probed = no_id;
+  bool has_postponed = false;   ///< Steps wait for it to enter MPI.
+
   std::array<Port, 2> ports;  ///< Between nodes, and within its node.
   std::vector<Request> slots;
-  std::vector<Step> postponed;  ///< Steps that wait for it to enter MPI.
-  Duration idle{};              ///< In file accesses and sleeps.
+  Duration alarm = never;  ///< Its pending Step::Kind::resume.
+
+  Cursor cursor;
+  Mailbox internal_mailbox;
+  PoolId task = no_id;  ///< Its blocking collective.
+  MessageId probed = no_id;
+  Duration idle{};  ///< In file accesses and sleeps.
+  std::vector<Step> postponed;
 };
 
 /// One member's part in a collective under way.

@@ -24,6 +24,7 @@ void offer(World& world, Step step, Process& process, ProgressRule rule) {
     perform(world, step, {process, process.clock});
   } else {
     process.postponed.push_back(step);
+    process.has_postponed = true;
   }
 }
 
@@ -43,13 +44,14 @@ void take_step(World& world, Step step) {
   }
 }
 
-void take_postponed_steps(World& world, Process& process) {
+[[gnu::noinline]] void take_postponed_steps(World& world, Process& process) {
   Duration after_the_end = process.clock;
   for (const Step step : process.postponed) {
     perform(world, step,
             {process, process.stage == Stage::finished ? after_the_end : process.clock});
   }
   process.postponed.clear();
+  process.has_postponed = false;
 }
 
 }  // namespace gapsim

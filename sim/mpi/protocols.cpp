@@ -25,14 +25,14 @@ Duration hand_off(const PathCost& cost) { return std::min(cost.send_overhead, co
 bool is_only_concern(const World& world, const Process& process, Step step) {
   const Message& message = world.messages[step.subject];
   const WaiterId waiter =
-      step.kind == Step::Kind::answer ? message.receive_waiter : message.send_waiter;
+      step.kind == Step::Kind::answer ? message.receive_waiter : world.held[step.subject].waiter;
   const bool uses_other_interface = message.protocol == Protocol::get &&
                                     world.processes[message.envelope.source].node != process.node;
   return waiter == process.rank && process.open_handshakes == 1 && process.in_wait &&
          !world.ordering.always && !uses_other_interface;
 }
 
-void raise(World& world, Duration time, Step step) {
+[[gnu::noinline]] void raise(World& world, Duration time, Step step) {
   const auto [process, rule] = owner_of(world, step);
   const bool in_calls = rule == ProgressRule::in_calls;
   if (step.kind == Step::Kind::acknowledge ? in_calls : !is_only_concern(world, process, step)) {
@@ -48,50 +48,57 @@ void raise(World& world, Duration time, Step step) {
   }
 }
 
-void on_data(World& world, MessageId id, Duration departure, Duration arrival) {
-  Message& message = world.messages[id];
-  message.arrival = arrival;
-  message.announced = std::min(message.announced, arrival);
-  notify(world, message.receive_waiter);
+[[gnu::noinline]] void on_held_data(World& world, MessageId id, Duration departure) {
+  const Message& message = world.messages[id];
   if (message.protocol == Protocol::acknowledged) {
-    raise(world, arrival, {Step::Kind::acknowledge, id});
+    raise(world, message.arrival, {Step::Kind::acknowledge, id});
     return;
   }
+  const auto [sender, receiver] = ends_of(world, message);
   if (message.protocol == Protocol::get) {
-    const auto [sender, receiver] = ends_of(world, message);
     const PathCost empty = cost_of(world, receiver, sender, 0_B);
-    complete_send(world, message, arrival + empty.flight() + empty.receive_overhead);
-  } else if (message.protocol == Protocol::put && message.send_done == never) {
-    const auto [sender, receiver] = ends_of(world, message);
-    complete_send(world, message,
-                  departure + hand_off(cost_of(world, sender, receiver, message.size)));
+    complete_send(world, id, message.arrival + empty.flight() + empty.receive_overhead);
+  } else if (world.held[id].done == never) {
+    complete_send(world, id,
+                  departure + hand_off(cost_of(world, sender, receiver, world.held[id].size)));
   }
   world.drop(id);
 }
 
-void on_leg(World& world, Leg leg, MessageId id, Duration departure, Duration arrival) {
+void on_data(World& world, MessageId id, Duration departure, Duration arrival) {
   Message& message = world.messages[id];
-  switch (leg) {
-    case Leg::data:
-      on_data(world, id, departure, arrival);
-      break;
-    case Leg::request:
-      message.announced = arrival;
-      if (message.probed) {
-        notify(world, message.receive_waiter);
-      } else if (message.posted != never) {
-        raise(world, std::max(arrival, message.posted), {Step::Kind::answer, id});
-      }
-      break;
-    case Leg::reply:
-      raise(world, arrival, {Step::Kind::stream, id});
-      break;
-    case Leg::done: {
-      const auto [sender, receiver] = ends_of(world, message);
-      complete_send(world, message,
-                    arrival + cost_of(world, receiver, sender, 0_B).receive_overhead);
-      world.drop(id);
+  message.arrival = arrival;
+  notify(world, message.receive_waiter);
+  if (message.protocol == Protocol::eager) [[likely]] {
+    world.drop(id);
+  } else {
+    on_held_data(world, id, departure);
+  }
+}
+
+[[gnu::noinline]] void on_control(World& world, Leg leg, MessageId id, Duration arrival) {
+  Message& message = world.messages[id];
+  if (leg == Leg::reply) {
+    raise(world, arrival, {Step::Kind::stream, id});
+  } else if (leg == Leg::done) {
+    const auto [sender, receiver] = ends_of(world, message);
+    complete_send(world, id, arrival + cost_of(world, receiver, sender, 0_B).receive_overhead);
+    world.drop(id);
+  } else {
+    world.held[id].announced = arrival;
+    if (message.probed) {
+      notify(world, message.receive_waiter);
+    } else if (message.posted != never) {
+      raise(world, std::max(arrival, message.posted), {Step::Kind::answer, id});
     }
+  }
+}
+
+void on_leg(World& world, Leg leg, MessageId id, Duration departure, Duration arrival) {
+  if (leg == Leg::data) [[likely]] {
+    on_data(world, id, departure, arrival);
+  } else {
+    on_control(world, leg, id, arrival);
   }
 }
 
@@ -106,13 +113,13 @@ void send_control(World& world, Leg leg, MessageId id, Caller caller, const Proc
 void acknowledge(World& world, MessageId id, Caller caller) {
   Message& message = world.messages[id];
   const auto [sender, receiver] = ends_of(world, message);
-  complete_send(world, message, caller.clock + cost_of(world, receiver, sender, 0_B).flight());
+  complete_send(world, id, caller.clock + cost_of(world, receiver, sender, 0_B).flight());
   world.drop(id);
 }
 
 void copy_from_sender(World& world, MessageId id, Caller caller) {
   const auto [sender, receiver] = ends_of(world, world.messages[id]);
-  const PathCost data = cost_of(world, sender, receiver, world.messages[id].size);
+  const PathCost data = cost_of(world, sender, receiver, world.held[id].size);
   const Duration ready = caller.clock;
   caller.clock += hand_off(data);
   if (sender.node == receiver.node) {
@@ -147,10 +154,11 @@ void stream(World& world, MessageId id, Caller caller) {
   const auto [sender, receiver] = ends_of(world, message);
   --sender.open_handshakes;
   const Duration ready = caller.clock + cost_of(world, receiver, sender, 0_B).receive_overhead;
-  const PathCost data = cost_of(world, sender, receiver, message.size);
+  const PathCost data = cost_of(world, sender, receiver, world.held[id].size);
   caller.clock = ready + data.send_overhead;
-  if (message.size <= world.paths.medium(sender.node, receiver.node).transport->send_buffer) {
-    complete_send(world, message, caller.clock);
+  if (world.held[id].size <=
+      world.paths.medium(sender.node, receiver.node).transport->send_buffer) {
+    complete_send(world, id, caller.clock);
   }
   transmit(world, Leg::data, id, sender, receiver, ready, data);
 }
@@ -170,7 +178,7 @@ void transmit(World& world, Leg leg, MessageId id, Process& from, const Process&
     return;
   }
   if (world.observer != nullptr && leg == Leg::data) {
-    world.history(id).alone_departure = departure;
+    world.message_histories[id].alone_departure = departure;
   }
   world.network->submit({.label = static_cast<std::uint64_t>(leg) << 32U | id,
                          .rank = from.rank,
@@ -184,11 +192,11 @@ void transmit(World& world, Leg leg, MessageId id, Process& from, const Process&
                          .load = cost.load});
 }
 
-void on_delivery(World& world, const Delivery& delivery) {
+[[gnu::flatten]] void on_delivery(World& world, const Delivery& delivery) {
   const auto leg = static_cast<Leg>(delivery.label >> 32U);
   const auto id = static_cast<MessageId>(delivery.label);
   if (world.observer != nullptr && leg == Leg::data) {
-    MessageHistory& history = world.history(id);
+    MessageHistory& history = world.message_histories[id];
     history.contention = delivery.departure - history.alone_departure;
   }
   on_leg(world, leg, id, delivery.departure, delivery.arrival);
@@ -202,7 +210,7 @@ void launch(World& world, Caller caller, MessageId id, bool blocking_call) {
     send_control(world, Leg::request, id, caller, receiver);
     return;
   }
-  const PathCost cost = cost_of(world, sender, receiver, message.size);
+  const PathCost cost = cost_of(world, sender, receiver, world.held[id].size);
   const Duration start =
       occupy_sender(caller, port_towards(sender, receiver),
                     world.paths.medium(sender.node, receiver.node), cost, blocking_call);
@@ -216,16 +224,16 @@ void expect_answer(World& world, Message& message) {
   }
 }
 
-void request_answer(World& world, Caller caller, MessageId id) {
+[[gnu::noinline]] void request_answer(World& world, Caller caller, MessageId id) {
   const Message& message = world.messages[id];
   const Step step{Step::Kind::answer, id};
   // A request that the rank saw in an earlier wait is answered by the call that posts the receive,
   // and so ahead of whatever the rank sends next.
-  if (message.announced <= caller.process.last_progress &&
+  if (world.held[id].announced <= caller.process.last_progress &&
       owner_of(world, step).second == ProgressRule::in_calls) {
     answer(world, id, caller);
   } else {
-    raise(world, std::max(message.announced, message.posted), step);
+    raise(world, std::max(world.held[id].announced, message.posted), step);
   }
 }
 

@@ -6,29 +6,33 @@
 namespace gapsim {
 namespace {
 
+[[gnu::noinline]] void unfold_window(Task& task) {
+  task.actions.clear();
+  task.next_action = 0;
+  Schedule schedule{task.actions, task.next_round};
+  task.unfold(task.collective, schedule);
+  task.next_round = schedule.next_round();
+  task.unfold = schedule.finished() ? nullptr : task.unfold;
+  for (Action& action : task.actions) {
+    if (action.kind != Action::Kind::wait && action.kind != Action::Kind::combine) {
+      action.peer = task.membership.rank_at(action.peer);
+    }
+  }
+}
+
 /// Null after the last.
 const Action* peek_action(Task& task) {
   while (task.next_action == task.actions.size()) {
     if (task.unfold == nullptr) {
       return nullptr;
     }
-    task.actions.clear();
-    task.next_action = 0;
-    Schedule schedule{task.actions, task.next_round};
-    task.unfold(task.collective, schedule);
-    task.next_round = schedule.next_round();
-    task.unfold = schedule.finished() ? nullptr : task.unfold;
-    for (Action& action : task.actions) {
-      if (action.kind != Action::Kind::wait && action.kind != Action::Kind::combine) {
-        action.peer = task.membership.rank_at(action.peer);
-      }
-    }
+    unfold_window(task);
   }
   return &task.actions[task.next_action];
 }
 
 /// Starts a transfer or combines buffers.
-Request perform(World& world, const Task& task, const Action& action, Caller caller) {
+Request start_action(World& world, const Task& task, const Action& action, Caller caller) {
   const auto [source, tag, communicator] = task.envelope;
   switch (action.kind) {
     case Action::Kind::send:
@@ -90,7 +94,7 @@ void run_round(World& world, PoolId id, Caller caller) {
       // Nothing may block here, so a blocking send becomes a round of its own.
       Action started = *action;
       started.kind = action->kind == Action::Kind::send ? Action::Kind::isend : action->kind;
-      const Request request = perform(world, task, started, caller);
+      const Request request = start_action(world, task, started, caller);
       if (action->kind == Action::Kind::send) {
         await(world, waiter, request);
       } else {
@@ -106,7 +110,7 @@ void run_round(World& world, PoolId id, Caller caller) {
     }
   }
   --caller.process.open_handshakes;
-  complete_send(world, world.messages[task.completion], caller.clock);
+  complete_send(world, task.completion, caller.clock);
   world.drop(std::exchange(task.completion, no_id));
   world.tasks.release(id);
 }
@@ -162,7 +166,7 @@ Request start_collective(World& world, Process& process, const Call& call) {
   return request;
 }
 
-bool continue_blocking_task(World& world, Process& process) {
+[[gnu::flatten]] bool continue_blocking_task(World& world, Process& process) {
   Task& task = world.tasks[process.task];
   while (!process.in_wait) {
     const Action* const action = peek_action(task);
@@ -179,7 +183,7 @@ bool continue_blocking_task(World& world, Process& process) {
       enter_wait(process);
       await_started(world, process.rank, task);
     } else {
-      hold(world, task, process, perform(world, task, *action, {process, process.clock}));
+      hold(world, task, process, start_action(world, task, *action, {process, process.clock}));
     }
   }
   return true;

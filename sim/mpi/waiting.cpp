@@ -5,32 +5,43 @@
 namespace gapsim {
 namespace {
 
-Duration after(Duration clock, const Message& message, Request::Side side) {
-  return std::max(clock, completion_of(message, side)) +
-         (side == Request::Side::receive ? message.receive_overhead : Duration::zero());
+Duration after(const World& world, Duration clock, Request request) {
+  const bool receives = request.side() == Request::Side::receive;
+  return std::max(clock, world.completion(request)) +
+         (receives ? world.messages[request.message()].receive_overhead : Duration::zero());
+}
+
+/// Most waits are for a few requests, which std::sort would spend more time preparing for.
+void sort_by_completion(const World& world, std::vector<Request>& requests) {
+  const auto completion = [&](Request request) { return world.completion(request); };
+  if (requests.size() > 16) [[unlikely]] {
+    std::ranges::sort(requests, {}, completion);
+    return;
+  }
+  for (std::size_t next = 1; next < requests.size(); ++next) {
+    const Request moved = requests[next];
+    std::size_t at = next;
+    for (; at > 0 && completion(requests[at - 1]) > completion(moved); --at) {
+      requests[at] = requests[at - 1];
+    }
+    requests[at] = moved;
+  }
 }
 
 }  // namespace
 
-void schedule_task(World& world, PoolId task) {
+[[gnu::noinline]] void schedule_task(World& world, PoolId task) {
   Task& round = world.tasks[task];
   world.agenda.schedule(end_of_wait(world, round.waiter, round.clock).time,
                         {Step::Kind::advance, task}, round.rank);
 }
 
 WaitEnd end_of_wait(World& world, Waiter& waiter, Duration start) {
-  const auto completion = [&](Request request) {
-    return completion_of(world.messages[request.message()], request.side());
-  };
-  // Usually everything has arrived before the wait, and the order cannot matter.
-  if (waiter.requests.size() > 1 &&
-      std::ranges::any_of(waiter.requests, [&](Request one) { return completion(one) > start; })) {
-    std::ranges::sort(waiter.requests, {}, completion);
-  }
+  sort_by_completion(world, waiter.requests);
   WaitEnd end{start, Duration::zero()};
   for (const Request request : waiter.requests) {
     const Message& message = world.messages[request.message()];
-    end.time = after(end.time, message, request.side());
+    end.time = after(world, end.time, request);
     if (request.side() != Request::Side::send) {
       end.partners_ready = std::max(end.partners_ready, message.sent);
     } else if (needs_answer(message.protocol)) {
@@ -43,7 +54,7 @@ WaitEnd end_of_wait(World& world, Waiter& waiter, Duration start) {
 void clear_wait(World& world, Waiter& waiter, Duration start) {
   for (const Request request : waiter.requests) {
     if (world.observer != nullptr) {
-      start = after(start, world.messages[request.message()], request.side());
+      start = after(world, start, request);
       if (request.side() == Request::Side::receive) {
         report_message(world, request.message(), start);
       }
@@ -53,12 +64,12 @@ void clear_wait(World& world, Waiter& waiter, Duration start) {
   waiter.requests.clear();
 }
 
-void report_message(World& world, MessageId id, Duration received) {
+[[gnu::noinline]] void report_message(World& world, MessageId id, Duration received) {
   const Message& message = world.messages[id];
-  const MessageHistory history = std::exchange(world.history(id), {});
+  const MessageHistory history = std::exchange(world.message_histories[id], {});
   world.observer->on_message({.envelope = message.envelope,
                               .destination = message.destination,
-                              .size = message.size,
+                              .size = history.size,
                               .protocol = message.protocol,
                               .send_call = history.send_call,
                               .receive_call = history.receive_call,

@@ -21,9 +21,9 @@ inline void await(World& world, WaiterId id, Request request) {
   }
   Waiter& waiter = world.waiter(id);
   waiter.requests.push_back(request);
-  Message& message = world.messages[request.message()];
-  if (completion_of(message, request.side()) == never) {
-    (request.side() == Request::Side::send ? message.send_waiter : message.receive_waiter) = id;
+  if (world.completion(request) == never) {
+    (request.side() == Request::Side::send ? world.held[request.message()].waiter
+                                           : world.messages[request.message()].receive_waiter) = id;
     ++waiter.unknown;
   }
 }
@@ -40,8 +40,11 @@ void schedule_task(World& world, PoolId task);
 
 /// Tells whoever waits in `waiting` that the time of that side is now known.
 inline void notify(World& world, WaiterId& waiting) {
+  if (waiting == nobody) {
+    return;
+  }
   const WaiterId id = std::exchange(waiting, nobody);
-  if (id == nobody || --world.waiter(id).unknown != 0) {
+  if (--world.waiter(id).unknown != 0) {
     return;
   }
   if (id < first_task_waiter) {
@@ -51,9 +54,10 @@ inline void notify(World& world, WaiterId& waiting) {
   }
 }
 
-inline void complete_send(World& world, Message& message, Duration time) {
-  message.send_done = time;
-  notify(world, message.send_waiter);
+inline void complete_send(World& world, MessageId id, Duration time) {
+  HeldSend& send = world.held[id];
+  send.done = time;
+  notify(world, send.waiter);
 }
 
 /// When a wait that begins at `start` ends, and when the last of its partners became ready.

@@ -41,6 +41,7 @@ struct Tally {
 
 /// What only an observer needs to know about a message.
 struct MessageHistory {
+  Bytes size{};
   CallNumber send_call = 0;
   CallNumber receive_call = 0;
   Duration alone_departure = never;
@@ -66,11 +67,29 @@ struct World {
   /// Held once for its receive, and once until its protocol has run.
   MessageId new_message(const Envelope& envelope, Rank destination) {
     const MessageId id = messages.acquire();
-    messages[id] = {.envelope = envelope, .destination = destination, .holders = 2};
+    // Built in place: a copy would stall on reading back what was just stored.
+    Message& message = *new (&messages[id]) Message;
+    message.envelope = envelope;
+    message.destination = destination;
+    message.holders = 2;
     return id;
   }
   /// A request that stands for no message, and is held once until someone completes it.
-  Request new_completion(Rank rank) { return {new_message({}, rank), Request::Side::send}; }
+  Request new_completion(Rank rank) {
+    const MessageId id = new_message({}, rank);
+    held[id] = {};
+    return {id, Request::Side::send};
+  }
+  [[nodiscard]] Duration completion(Request request) const {
+    const Message& message = messages[request.message()];
+    if (request.side() == Request::Side::receive) [[likely]] {
+      return message.arrival;
+    }
+    if (request.side() == Request::Side::send) {
+      return held[request.message()].done;
+    }
+    return needs_answer(message.protocol) ? held[request.message()].announced : message.arrival;
+  }
   /// Gives up one hold on a message.
   void drop(MessageId id) {
     if (--messages[id].holders == 0) {
@@ -105,15 +124,9 @@ struct World {
     return false;
   }
 
-  MessageHistory& history(MessageId id) {
-    if (id >= message_histories.size()) {
-      message_histories.resize(2 * std::size_t{id});
-    }
-    return message_histories[id];
-  }
-
   std::vector<Process> processes;
   Pool<Message> messages;
+  SideTable<HeldSend> held;
   Agenda agenda;
   Ordering ordering;
   bool posting_costs;  ///< Whether starting a receive takes any time.
@@ -139,7 +152,7 @@ struct World {
   std::map<std::uint16_t, Tally> unmodelled;
   std::map<std::uint16_t, Tally> as_recorded;
 
-  std::vector<MessageHistory> message_histories;
+  SideTable<MessageHistory> message_histories;
   std::vector<ProcessHistory> process_histories;
 };
 

@@ -19,7 +19,7 @@ class LinkSharing final : public Sharing {
  public:
   LinkSharing(Paths& paths, NodeId nodes) : paths_{paths}, nodes_{static_cast<LinkId>(nodes)} {}
 
-  std::optional<Duration> start(const Flow& flow) override {
+  [[gnu::flatten]] std::optional<Duration> start(const Flow& flow) override {
     Duration end = flow.alone_end;
     if (flow.load <= packet_size) {
       for_each_link(flow, [&](LinkId link, Duration work, Duration burst) {
@@ -27,9 +27,7 @@ class LinkSharing final : public Sharing {
       });
       return end;
     }
-    if (flow.id >= unfinished_parts_.size()) {
-      unfinished_parts_.resize(2 * std::size_t{flow.id});
-    }
+
     unfinished_parts_[flow.id] = 1;
     for_each_link(flow, [&](LinkId link, Duration work, Duration burst) {
       end = std::max(end, join(link, flow, work, burst));
@@ -38,7 +36,7 @@ class LinkSharing final : public Sharing {
     return std::nullopt;
   }
 
-  FlowEnd advance(Duration until) override {
+  [[gnu::flatten]] FlowEnd advance(Duration until) override {
     while (!events_.empty() && events_.next_time() <= until) {
       const auto [time, label] = events_.pop();
       const PoolId flow =
@@ -164,7 +162,7 @@ class LinkSharing final : public Sharing {
   std::vector<Link> links_;
   Pool<Crowd> crowds_;
   /// Per flow: its crowded links, and one for its own end.
-  std::vector<std::uint32_t> unfinished_parts_;
+  SideTable<std::uint32_t> unfinished_parts_;
   TimeQueue events_;
 };
 

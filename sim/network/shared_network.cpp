@@ -11,9 +11,9 @@ SharedNetwork::SharedNetwork(NetworkModel model, Paths& paths, Rank ranks, NodeI
                                               : share_by_link(paths, nodes)},
       ports_(2 * ranks_) {}
 
-void SharedNetwork::submit(const Transfer& transfer) {
+[[gnu::flatten]] void SharedNetwork::submit(const Transfer& transfer) {
   const PoolId id = transfers_.acquire();
-  transfers_[id] = {transfer};
+  new (&transfers_[id]) Queued{transfer};
   const std::size_t index = port_of(transfer);
   append(ports_[index].waiting, id);
   if (ports_[index].waiting.head == id) {
@@ -21,7 +21,7 @@ void SharedNetwork::submit(const Transfer& transfer) {
   }
 }
 
-std::optional<Delivery> SharedNetwork::advance(Duration until) {
+[[gnu::flatten]] std::optional<Delivery> SharedNetwork::advance(Duration until) {
   while (true) {
     const Duration next_start = alarms_.next_time();
     if (const FlowEnd ended = sharing_->advance(std::min(until, next_start)); ended.id != no_id) {

@@ -21,11 +21,22 @@ class Cursor {
       return nullptr;
     }
     --left_;
-    CallIndex index = 0;
-    std::memcpy(&index, next_index_, sizeof index);
+    const CallIndex index = index_at(next_index_);
     next_index_ += sizeof index;
     compute_ = std::min(take_varint(next_compute_), std::uint64_t{max_interval.count()});
     return &calls_[index];
+  }
+
+  /// Starts loading what the next few records need.
+  void prefetch() const {
+    __builtin_prefetch(next_index_);
+    __builtin_prefetch(next_compute_);
+  }
+  /// The same for their calls. Best done a while after prefetch().
+  void prefetch_calls(std::uint32_t records) const {
+    for (std::uint32_t ahead = 0; ahead < std::min(records, left_); ++ahead) {
+      __builtin_prefetch(&calls_[index_at(next_index_ + ahead * sizeof(CallIndex))]);
+    }
   }
 
   /// The computation before the current record.
@@ -35,6 +46,12 @@ class Cursor {
 
  private:
   friend class MeasuredCursor;
+
+  static CallIndex index_at(const std::uint8_t* stored) {
+    CallIndex index = 0;
+    std::memcpy(&index, stored, sizeof index);
+    return index;
+  }
 
   /// Also unpacks the block's measured times into `times`, if given.
   bool load_block(ByteBuffer* times = nullptr);

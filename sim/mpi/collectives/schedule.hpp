@@ -46,11 +46,11 @@ class Schedule {
   }
 
   // Only within a round.
-  void send(int to, Bytes size) { actions_.push_back({Action::Kind::send, to, size}); }
-  void isend(int to, Bytes size) { actions_.push_back({Action::Kind::isend, to, size}); }
-  void irecv(int from, Bytes size) { actions_.push_back({Action::Kind::irecv, from, size}); }
-  void wait() { actions_.push_back({Action::Kind::wait}); }
-  void combine(Bytes size) { actions_.push_back({Action::Kind::combine, 0, size}); }
+  void send(int to, Bytes size) { add(Action::Kind::send, to, size); }
+  void isend(int to, Bytes size) { add(Action::Kind::isend, to, size); }
+  void irecv(int from, Bytes size) { add(Action::Kind::irecv, from, size); }
+  void wait() { add(Action::Kind::wait, 0, 0_B); }
+  void combine(Bytes size) { add(Action::Kind::combine, 0, size); }
 
   /// Where the next window starts.
   [[nodiscard]] std::int64_t next_round() const { return next_; }
@@ -58,6 +58,14 @@ class Schedule {
 
  private:
   static constexpr std::size_t window = 16;
+
+  void add(Action::Kind kind, int peer, Bytes size) {
+    // Filled in place: a copy would stall on reading back what was just stored.
+    Action& action = actions_.emplace_back();
+    action.kind = kind;
+    action.peer = peer;
+    action.bytes = size;
+  }
 
   std::vector<Action>& actions_;
   std::int64_t next_;
