@@ -30,6 +30,8 @@ class Pool {
     free_.push_back(id);
   }
 
+  [[nodiscard]] std::size_t in_use() const { return items_.size() - 1 - free_.size(); }
+
   Item& operator[](PoolId id) { return items_[id]; }
   const Item& operator[](PoolId id) const { return items_[id]; }
 

@@ -8,8 +8,8 @@
 namespace gapsim {
 namespace {
 
-/// After this many sends a rank lets the replay catch up, which bounds the messages that wait for
-/// their receives only because their sender ran ahead.
+/// A sender that runs far ahead would fill memory with messages. After this many sends it looks
+/// whether they are piling up, and if so lets the replay catch up.
 constexpr std::int32_t sends_per_turn = 64;
 
 /// So many ranks fit in the cache of one core.
@@ -146,13 +146,17 @@ Request start_call(World& world, Process& process, const Call& call) {
 }
 
 bool may_start(World& world, Process& process, const Call& call) {
-  const bool needs_its_turn = process.sends_left <= 0 || is_file_access(call.operation) ||
-                              (world.ordering.before_calls && world.keeps_order(process));
-  if (needs_its_turn) [[unlikely]] {
-    if (!world.caught_up(process, process.clock)) {
+  if (process.sends_left <= 0) [[unlikely]] {
+    const bool piling_up = world.messages.in_use() > 1024 + 8 * world.processes.size();
+    if (piling_up && !world.caught_up(process, process.clock)) {
       return false;
     }
     process.sends_left = sends_per_turn;
+  }
+  const bool needs_its_turn =
+      is_file_access(call.operation) || (world.keeps_order(process) && world.ordering.before_calls);
+  if (needs_its_turn && !world.caught_up(process, process.clock)) [[unlikely]] {
+    return false;
   }
   if (!world.ordering.before_receives) {
     return true;
