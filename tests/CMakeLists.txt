@@ -32,3 +32,4 @@ gapsim_tests(sim/engine gapsim_engine)
 
 gapsim_tests(sim/fit gapsim_report)
 gapsim_tests(capture/benchmark gapsim_platform)
+gapsim_tests(validation/campaign nlohmann_json::nlohmann_json)
