@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
+#include "sim/base/error.hpp"
 #include "sim/engine/deadlock.hpp"
 
 namespace gapsim::cli {
@@ -21,6 +22,14 @@ void add_option(CLI::App& parser, const Option& option) {
   if (option.names.starts_with('-')) {
     // A repeatable option takes one value each time, so it cannot swallow the trace.
     added->allow_extra_args(false);
+  }
+}
+
+void require_command(const std::vector<Command>& commands, const std::string& typed) {
+  std::vector<std::string_view> names(commands.size());
+  std::ranges::transform(commands, names.begin(), &Command::name);
+  if (std::ranges::find(names, typed) == names.end()) {
+    throw InputError{{}, "there is no command '" + typed + "'", suggest(typed, names)};
   }
 }
 
@@ -42,6 +51,9 @@ ExitStatus run(std::vector<std::string> words) {
   words.front() = std::filesystem::path{words.front()}.filename();
   if (std::ranges::find(commands, words.front(), &Command::name) == commands.end()) {
     words.erase(words.begin());
+  }
+  if (!words.empty() && !words.front().starts_with('-')) {
+    require_command(commands, words.front());
   }
   std::ranges::reverse(words);
   try {
