@@ -28,9 +28,11 @@ bool run_for(World& world, std::size_t turns) {
       continue;
     }
     const Duration next_step = agenda.next_time();
-    if (const auto delivery = world.network ? world.network->advance(next_step) : std::nullopt) {
+    const auto deliveries =
+        world.network ? world.network->advance(next_step) : std::span<const Delivery>{};
+    if (!deliveries.empty()) {
       agenda.advance_to(world.network->now());
-      on_delivery(world, *delivery);
+      on_deliveries(world, deliveries);
     } else if (next_step != never) {
       take_step(world, agenda.pop_step());
     } else {

@@ -163,6 +163,16 @@ void stream(World& world, MessageId id, Caller caller) {
   transmit(world, Leg::data, id, sender, receiver, ready, data);
 }
 
+void on_delivery(World& world, const Delivery& delivery) {
+  const auto leg = static_cast<Leg>(delivery.label >> 32U);
+  const auto id = static_cast<MessageId>(delivery.label);
+  if (world.observer != nullptr && leg == Leg::data) {
+    MessageHistory& history = world.message_histories[id];
+    history.contention = delivery.departure - history.alone_departure;
+  }
+  on_leg(world, leg, id, delivery.departure, delivery.arrival);
+}
+
 }  // namespace
 
 void transmit(World& world, Leg leg, MessageId id, Process& from, const Process& to, Duration ready,
@@ -180,26 +190,31 @@ void transmit(World& world, Leg leg, MessageId id, Process& from, const Process&
   if (world.observer != nullptr && leg == Leg::data) {
     world.message_histories[id].alone_departure = departure;
   }
-  world.network->submit({.label = static_cast<std::uint64_t>(leg) << 32U | id,
-                         .rank = from.rank,
-                         .peer = to.rank,
-                         .from = from.node,
-                         .to = to.node,
-                         .ready = ready,
-                         .wire = cost.wire,
-                         .gap = cost.gap,
-                         .flight = cost.flight(),
-                         .load = cost.load});
+  world.network->submit(
+      {.label = static_cast<std::uint64_t>(leg) << 32U | id,
+       .rank = from.rank,
+       .peer = to.rank,
+       .from = from.node,
+       .to = to.node,
+       .ready = ready,
+       .wire = cost.wire,
+       .gap = cost.gap,
+       .flight = cost.flight(),
+       .load = cost.load,
+       .holds_sender = leg == Leg::data && world.messages[id].protocol == Protocol::put});
 }
 
-[[gnu::flatten]] void on_delivery(World& world, const Delivery& delivery) {
-  const auto leg = static_cast<Leg>(delivery.label >> 32U);
-  const auto id = static_cast<MessageId>(delivery.label);
-  if (world.observer != nullptr && leg == Leg::data) {
-    MessageHistory& history = world.message_histories[id];
-    history.contention = delivery.departure - history.alone_departure;
+[[gnu::flatten]] void on_deliveries(World& world, std::span<const Delivery> deliveries) {
+  for (const Delivery& delivery : deliveries) {
+    __builtin_prefetch(&world.messages[static_cast<MessageId>(delivery.label)]);
   }
-  on_leg(world, leg, id, delivery.departure, delivery.arrival);
+  for (const Delivery& delivery : deliveries) {
+    const Rank receiver = world.messages[static_cast<MessageId>(delivery.label)].destination;
+    __builtin_prefetch(&world.processes[receiver]);
+  }
+  for (const Delivery& delivery : deliveries) {
+    on_delivery(world, delivery);
+  }
 }
 
 void launch(World& world, Caller caller, MessageId id, bool blocking_call) {

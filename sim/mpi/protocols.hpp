@@ -52,7 +52,7 @@ void request_answer(World& world, Caller caller, MessageId id);
 /// A one-sided get: the origin asks for the data as a receiver's reply would.
 void fetch(World& world, Caller origin, MessageId id);
 
-void on_delivery(World& world, const Delivery& delivery);
+void on_deliveries(World& world, std::span<const Delivery> deliveries);
 
 /// Carries out a protocol step that begins at `clock`, and adds its cost.
 void take_protocol_step(World& world, Step step, Caller caller);

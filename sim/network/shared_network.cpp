@@ -11,34 +11,43 @@ SharedNetwork::SharedNetwork(NetworkModel model, Paths& paths, Rank ranks, NodeI
                                               : share_by_link(paths, nodes)},
       ports_(2 * ranks_) {}
 
-[[gnu::flatten]] void SharedNetwork::submit(const Transfer& transfer) {
-  const PoolId id = transfers_.acquire();
-  new (&transfers_[id]) Queued{transfer};
-  const std::size_t index = port_of(transfer);
+[[gnu::flatten]] void SharedNetwork::enqueue(PoolId id) {
+  const std::size_t index = port_of(transfers_[id]);
   append(ports_[index].waiting, id);
   if (ports_[index].waiting.head == id) {
     set_alarm(index);
   }
 }
 
-[[gnu::flatten]] std::optional<Delivery> SharedNetwork::advance(Duration until) {
-  while (true) {
+[[gnu::flatten]] std::span<const Delivery> SharedNetwork::advance(Duration until) {
+  until_ = until;
+  deliveries_.clear();
+  while (now_ <= until_) {
     const Duration next_start = alarms_.next_time();
-    if (const FlowEnd ended = sharing_->advance(std::min(until, next_start)); ended.id != no_id) {
+    if (const FlowEnd ended = sharing_->advance(std::min(until_, next_start)); ended.id != no_id) {
       now_ = ended.time;
-      return end_flow(ended.id);
+      end_flow(ended.id);
+      continue;
     }
-    if (next_start > until || next_start == never) {
-      return std::nullopt;
+    if (next_start > until_ || next_start == never) {
+      break;
     }
     now_ = next_start;
     const std::size_t index = alarms_.pop().label;
+    prefetch_next_start();
     if (ports_[index].alarm == now_) {
       ports_[index].alarm = never;
-      if (auto delivery = start_head(index)) {
-        return delivery;
-      }
+      start_head(index);
     }
+  }
+  return deliveries_;
+}
+
+void SharedNetwork::prefetch_next_start() const {
+  if (!alarms_.empty()) {
+    const Queued& next = transfers_[ports_[alarms_.peek().label].waiting.head];
+    __builtin_prefetch(&next);
+    __builtin_prefetch(&next.behind);
   }
 }
 
@@ -76,7 +85,7 @@ void SharedNetwork::set_alarm(std::size_t index) {
   }
 }
 
-std::optional<Delivery> SharedNetwork::start_head(std::size_t index) {
+void SharedNetwork::start_head(std::size_t index) {
   Port& port = ports_[index];
   const PoolId id = take_head(port.waiting);
   Queued& transfer = transfers_[id];
@@ -84,7 +93,7 @@ std::optional<Delivery> SharedNetwork::start_head(std::size_t index) {
     if (transfers_[other].peer == transfer.peer) {
       append(transfers_[other].behind, id);
       set_alarm(index);
-      return std::nullopt;
+      return;
     }
   }
 
@@ -100,15 +109,15 @@ std::optional<Delivery> SharedNetwork::start_head(std::size_t index) {
     port.interface.take(now_, {}, std::max(transfer.gap - transfer.wire, Duration::zero()), burst);
   }
   if (end) {
-    return deliver(id, *end);
+    deliver(id, *end);
+    return;
   }
   transfer.next = std::exchange(port.active, id);
   ++port.active_count;
   set_alarm(index);
-  return std::nullopt;
 }
 
-Delivery SharedNetwork::end_flow(PoolId id) {
+void SharedNetwork::end_flow(PoolId id) {
   const Queued& transfer = transfers_[id];
   Port& port = ports_[port_of(transfer)];
   PoolId* link = &port.active;
@@ -120,10 +129,10 @@ Delivery SharedNetwork::end_flow(PoolId id) {
   if (streams_of(transfer) == 1) {
     port.interface.delay(now_ - transfer.alone_end);
   }
-  return deliver(id, now_);
+  deliver(id, now_);
 }
 
-Delivery SharedNetwork::deliver(PoolId id, Duration departure) {
+void SharedNetwork::deliver(PoolId id, Duration departure) {
   Queued& transfer = transfers_[id];
   const std::size_t index = port_of(transfer);
   if (transfer.behind.head != no_id) {
@@ -136,7 +145,11 @@ Delivery SharedNetwork::deliver(PoolId id, Duration departure) {
   }
   set_alarm(index);
   transfers_.release(id);
-  return {transfer.label, departure, departure + transfer.flight};
+  Delivery& delivery = deliveries_.emplace_back();
+  delivery.label = transfer.label;
+  delivery.departure = departure;
+  delivery.arrival = departure + transfer.flight;
+  until_ = std::min(until_, (transfer.holds_sender ? departure : delivery.arrival) - Duration{1});
 }
 
 }  // namespace gapsim

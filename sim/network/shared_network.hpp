@@ -1,7 +1,7 @@
 #pragma once
 
 #include <memory>
-#include <optional>
+#include <span>
 #include <vector>
 
 #include "sim/base/time_queue.hpp"
@@ -23,6 +23,7 @@ struct Transfer {
   Duration gap{};
   Duration flight{};
   Bytes load{};
+  bool holds_sender = false;  ///< Its departure matters to a rank, and not only its arrival.
 };
 
 struct Delivery {
@@ -38,9 +39,16 @@ class SharedNetwork {
   SharedNetwork(NetworkModel model, Paths& paths, Rank ranks, NodeId nodes);
 
   /// A rank may submit ahead of the network's time, but in order.
-  void submit(const Transfer& transfer);
-  /// Runs until the fate of a transfer is certain, but not past `until`.
-  std::optional<Delivery> advance(Duration until);
+  void submit(const Transfer& transfer) {
+    const PoolId id = transfers_.acquire();
+    Queued& queued = transfers_[id];
+    static_cast<Transfer&>(queued) = transfer;
+    queued.behind = {};
+    enqueue(id);
+  }
+  /// Runs to `until`, or to just before the first delivery could change what a rank submits.
+  /// Returns the transfers whose fate has become certain; valid until the next call.
+  std::span<const Delivery> advance(Duration until);
   [[nodiscard]] Duration now() const { return now_; }
 
  private:
@@ -67,12 +75,14 @@ class SharedNetwork {
     return static_cast<std::size_t>(transfer.rank) + (transfer.from == transfer.to ? ranks_ : 0);
   }
   [[nodiscard]] int streams_of(const Transfer& transfer) const;
+  void enqueue(PoolId id);
   void append(Queue& queue, PoolId id);
   PoolId take_head(Queue& queue);
   void set_alarm(std::size_t index);
-  std::optional<Delivery> start_head(std::size_t index);
-  Delivery end_flow(PoolId id);
-  Delivery deliver(PoolId id, Duration departure);
+  void prefetch_next_start() const;
+  void start_head(std::size_t index);
+  void end_flow(PoolId id);
+  void deliver(PoolId id, Duration departure);
 
   Paths& paths_;
   std::size_t ranks_;
@@ -81,6 +91,8 @@ class SharedNetwork {
   Pool<Queued> transfers_;
   TimeQueue alarms_;
   Duration now_{};
+  Duration until_{};
+  std::vector<Delivery> deliveries_;
 };
 
 }  // namespace gapsim
