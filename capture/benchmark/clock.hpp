@@ -1,7 +1,5 @@
 #pragma once
 
-#include <sched.h>
-
 #include <chrono>
 #include <thread>
 
@@ -13,13 +11,9 @@ inline double now() {
   return std::chrono::duration<double>{std::chrono::steady_clock::now() - origin}.count();
 }
 
-/// Stays awake, as a computing rank does. A long wait gives way to a peer on the same core.
+/// Stays awake, as a computing rank does. To yield would cost a time slice on a busy machine.
 inline void compute_for(double seconds) {
-  const double end = now() + seconds;
-  for (double left = seconds; left > 0; left = end - now()) {
-    if (left > 20e-6) {
-      sched_yield();
-    }
+  for (const double end = now() + seconds; now() < end;) {
   }
 }
 

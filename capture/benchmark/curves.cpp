@@ -38,12 +38,13 @@ class Curves {
     for (int round = 0; round < rounds && (round == 0 || now() < survey_.end()); ++round) {
       // Fast rounds are spread out, since a machine's moods last for seconds.
       compute_for(start_ + 0.9 * span_ * round / rounds - now());
-      std::ranges::shuffle(points_, survey_.random);
-      for (Point& point : points_) {
-        if (is_due(point, round)) {
-          visit(point);
-        }
+      // Small messages are the noisiest, so they do not wait for a round that large ones delay.
+      const double rounds_behind = (now() - start_) / span_ * rounds - round;
+      for (int extra = round == 0 ? 2 : std::min(static_cast<int>(rounds_behind), 2); extra > 0;
+           --extra) {
+        visit_all(round, true);
       }
+      visit_all(round, false);
       survey_.flush_if_due();
       if (round % 8 == 7 && round < rounds / 2) {
         add_sizes_at_bends();
@@ -124,7 +125,7 @@ class Curves {
     if (!survey_.fits(point.trial)) {
       // However late it is, a fit needs the small sizes once.
       return repeats == 0 && point.trial.experiment == Experiment::round_trip &&
-             survey_.one_way(point.trial.bytes) < 2 * survey_.one_way(0);
+             point.trial.bytes < 128;
     }
     if (point.settled && point.trial.bytes != sentinel_bytes) {
       return false;
@@ -132,6 +133,18 @@ class Curves {
     const double allowance = span_ / 40 * (round + 1) / rounds;
     return point.spent < allowance ||
            (repeats < fewest_repeats && static_cast<std::size_t>(round) >= 3 * repeats);
+  }
+
+  void visit_all(int round, bool cheap_only) {
+    const double stop = now() + span_ / 16;
+    std::ranges::shuffle(points_, survey_.random);
+    for (Point& point : points_) {
+      const bool wanted =
+          !cheap_only || (is_cheap(1.0 * point.trial.bytes * point.trial.count) && now() < stop);
+      if (wanted && is_due(point, round)) {
+        visit(point);
+      }
+    }
   }
 
   void visit(Point& point) {

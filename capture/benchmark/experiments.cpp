@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 #include "capture/benchmark/clock.hpp"
 #include "capture/benchmark/survey.hpp"
@@ -12,26 +13,37 @@ namespace {
 using Probe = std::function<Trial(int bytes)>;
 
 /// Noise can delay a trial but never hasten it, so one early end is proof and a late one is not.
-bool gets_through(Survey& survey, const Trial& trial, int attempts) {
-  for (int attempt = 0; attempt < attempts; ++attempt) {
+bool gets_through(Survey& survey, Trial trial, int attempts) {
+  while (attempts > 0) {
     const Reading reading = survey.measure(trial);
     if (reading.seconds < reading.pause) {
       return true;
+    }
+    if (reading.spoilt && survey.fits(trial)) {
+      trial.pause *= 2;
+    } else {
+      --attempts;
     }
   }
   return false;
 }
 
-/// Long enough for the message to arrive several times over.
+/// Ample for the message to arrive. A slow link is a steady one, and needs less of a margin.
 Trial with_sleep(const Survey& survey, Experiment experiment, int bytes) {
-  return {experiment, bytes, 1, 0.003 + 8 * survey.one_way(0) + 3 * survey.one_way(bytes)};
+  const double flight = survey.one_way(bytes);
+  const double margin = 0.003 + 8 * survey.one_way(0) + std::min(2 * flight, 0.02 + flight / 4);
+  return {experiment, bytes, 1, flight + margin};
 }
 
-/// The largest size below `refused` that gets through, or as near to it as time allows.
-int bisect(Survey& survey, const Probe& probe, int passed, int refused, int attempts, double stop) {
-  while (refused - passed > 1 && now() < stop) {
+/// The largest size below `ceiling` that gets through, or as near to it as time allows. One attempt
+/// a step is quick, and a false refusal shows when the result is checked.
+int bisect(Survey& survey, const Probe& probe, int passed, int ceiling, double stop) {
+  for (int refused = ceiling; refused - passed > 1 && now() < stop;) {
     const int middle = passed + (refused - passed) / 2;
-    (gets_through(survey, probe(middle), attempts) ? passed : refused) = middle;
+    (gets_through(survey, probe(middle), 1) ? passed : refused) = middle;
+    if (refused - passed == 1 && refused < ceiling && gets_through(survey, probe(refused), 2)) {
+      passed = std::exchange(refused, ceiling);
+    }
   }
   return passed;
 }
@@ -43,10 +55,7 @@ int find_eager_limit(Survey& survey) {
   int passed = 0;
   for (int bytes = 256; bytes <= reach && now() < stop; bytes *= 2) {
     if (!gets_through(survey, probe(bytes), 2)) {
-      // One attempt a step is quick, and a false refusal shows when the result is checked.
-      passed = bisect(survey, probe, passed, bytes, 1, stop);
-      const bool misled = now() < stop && gets_through(survey, probe(passed + 1), 1);
-      return misled ? bisect(survey, probe, passed + 1, bytes, 3, stop) : passed;
+      return bisect(survey, probe, passed, bytes, stop);
     }
     passed = bytes;
   }
@@ -59,10 +68,10 @@ int find_inline_limit(Survey& survey) {
   };
   // Beyond this a socket's buffers fill, which is back-pressure and not a protocol.
   const int top = std::min({survey.eager_limit, survey.affordable(survey.budget() / 100), 65536});
-  if (gets_through(survey, probe(top), 4)) {
+  if (gets_through(survey, probe(top), 3)) {
     return largest_message;
   }
-  return bisect(survey, probe, 0, top, 4, now() + 0.25 * survey.budget());
+  return bisect(survey, probe, 0, top, now() + 0.3 * survey.budget());
 }
 
 int small_send_limit(const Survey& survey) {
@@ -115,7 +124,7 @@ void probe_progress(Survey& survey) {
     // Each attempt allows more time, for a helper thread that must first get a core.
     const double stop = now() + std::min(0.015 * survey.budget(), 0.3);
     for (int attempt = 0; attempt < 5 && survey.fits(trial); ++attempt, trial.pause *= 2) {
-      if (gets_through(survey, trial, 1) || (attempt > 0 && now() > stop)) {
+      if (gets_through(survey, trial, 1) || (now() > stop && (attempt > 0 || trial.pause > 0.1))) {
         break;
       }
     }
@@ -124,9 +133,11 @@ void probe_progress(Survey& survey) {
 }
 
 void measure_trains(Survey& survey) {
-  measure_lengths(survey);
-  measure_overlap(survey);
-  measure_drift(survey);
+  for (const auto measure : {measure_lengths, measure_drift, measure_overlap}) {
+    if (survey.has_time_to_spare()) {
+      measure(survey);
+    }
+  }
 }
 
 void measure_contention(Survey& survey) {
@@ -148,7 +159,9 @@ void measure_contention(Survey& survey) {
   // Empty messages open the connections.
   for (Trial trial : trials) {
     trial.bytes = 0;
-    survey.rehearse(trial);
+    if (survey.has_time_to_spare()) {
+      survey.rehearse(trial);
+    }
   }
   survey.repeat(trials, 15, members > 2 ? 0.15 : 0.06);
 }

@@ -29,12 +29,16 @@ bool Survey::fits(const Trial& trial) const {
   return now() + one_way(messages * trial.bytes) + trial.count * trial.pause < end_;
 }
 
+bool Survey::has_time_to_spare() const { return now() < end_ - 0.4 * budget_; }
+
 Reading Survey::measure(const Trial& trial) {
   const double at = now();
   const std::vector<Reading> readings = run(trial);
   for (const Reading& reading : readings) {
-    log_.add({scope_, reading.experiment, trial.bytes, reading.count, reading.pause, at,
-              reading.seconds});
+    if (!reading.spoilt) {
+      log_.add({scope_, reading.experiment, trial.bytes, reading.count, reading.pause, at,
+                reading.seconds});
+    }
   }
   return readings.front();
 }
@@ -43,10 +47,10 @@ Reading Survey::rehearse(const Trial& trial) { return run(trial).front(); }
 
 void Survey::repeat(std::vector<Trial> trials, int rounds, double share) {
   const double stop = now() + share * budget_;
-  for (int round = 0; round < rounds && now() < stop; ++round) {
+  for (int round = 0; round < rounds && now() < stop && has_time_to_spare(); ++round) {
     std::ranges::shuffle(trials, random);
     for (const Trial& trial : trials) {
-      if (fits(trial) && now() < stop + share * budget_) {
+      if (has_time_to_spare() && fits(trial) && now() < stop + share * budget_) {
         measure(trial);
       }
     }

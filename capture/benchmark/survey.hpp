@@ -33,6 +33,9 @@ class Survey {
   /// Whether the trial would end in time.
   [[nodiscard]] bool fits(const Trial& trial) const;
 
+  /// False once the rest of the time is owed to the curves, without which there is no platform.
+  [[nodiscard]] bool has_time_to_spare() const;
+
   /// Runs the trial and logs its readings. Returns the first.
   Reading measure(const Trial& trial);
   /// The same without the log.

@@ -225,11 +225,12 @@ Readings with_peer_asleep(Part& part, double summoned) {
     if (trial.experiment != Experiment::sender_asleep) {
       part.await(1);
     }
-    compute_for(falling_asleep);
+    sleep_for(falling_asleep);
+    const bool late = now() - summoned > trial.pause / 3;
     trial.experiment == Experiment::sender_asleep ? part.receive(1) : part.send(1);
-    const double end = now();
+    const double taken = now() - summoned;
     part.await(1);
-    return {{trial.experiment, end - summoned, 1, trial.pause}};
+    return {{trial.experiment, taken, 1, trial.pause, late && taken >= trial.pause}};
   }
   if (trial.experiment == Experiment::receiver_asleep) {
     part.start_receive(0);

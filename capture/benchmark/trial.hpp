@@ -25,6 +25,7 @@ struct Reading {
   double seconds = 0;
   int count = 1;
   double pause = 0;
+  bool spoilt = false;  ///< A probe that began too late to show anything. It is not logged.
 };
 
 struct Buffers {

@@ -139,9 +139,12 @@ void warn_of_gaps(const FittedTransport& fitted, const Platform& platform,
   }
   if (!seen.eager) {
     warnings.push_back(fmt::format("no eager limit was found {} at the sizes tried", where));
-  } else if (!seen.eager->is_exact()) {
-    warnings.push_back(fmt::format("the eager limit {} lies between {} B and {} B", where,
-                                   seen.eager->passed, seen.eager->refused));
+  }
+  for (const auto& [name, limit] : {std::pair{"eager", seen.eager}, {"inline", seen.inlined}}) {
+    if (limit && !limit->is_exact()) {
+      warnings.push_back(fmt::format("the {} limit {} lies between {} B and {} B", name, where,
+                                     limit->passed, limit->refused));
+    }
   }
   if (between && !seen.fan_out_first && platform.node_count() > 2) {
     warnings.emplace_back("'streams' takes 3 nodes to measure, and is left at 1");
@@ -180,6 +183,11 @@ void warn_of_setup(const SampleSet& set, Calibration& calibration) {
         "{} ranks shared {}; idle ranks slept, but {} may show the scheduler and not the network",
         set.fact("machine_ranks"), counted(whole_fact(set, "machine_cores", 1, max_cores), "core"),
         set.number("machine_cores") < 2 ? "every timing" : "the contention experiment"));
+  }
+  if (const auto lost = set.number("noise_share"); lost > doubtful_error) {
+    warnings.push_back(
+        fmt::format("other work took {:.0f}% of the measuring core; stop it, and calibrate again",
+                    100 * *lost));
   }
   if (set.number("ranks") && !set.number("finished_after_s")) {
     warnings.emplace_back("the measurement was cut short");

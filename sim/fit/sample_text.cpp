@@ -49,7 +49,8 @@ double Row::bounded(std::size_t column, double least, double most) const {
   const std::string_view field = text(column);
   double value = 0;
   const auto [end, failure] = std::from_chars(field.begin(), field.end(), value);
-  if (failure != std::errc{} || end != field.end() || !(value >= least && value <= most)) {
+  if (failure != std::errc{} || end != field.end() || std::isnan(value) || value < least ||
+      value > most) {
     throw InputError{where_,
                      fmt::format("'{}' is not a number from {:g} to {:g}",
                                  printable(field.substr(0, 40)), least, most),

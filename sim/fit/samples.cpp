@@ -33,6 +33,17 @@ Sample parse_sample(std::string_view line, const Location& where) {
           .seconds = row.seconds(6)};
 }
 
+void check_heading(std::string_view line, const Location& where) {
+  const Row row{line, ",", where};
+  const Row expected{samples_heading, ",", where};
+  for (std::size_t column = 0; column < expected.size(); ++column) {
+    if (column == row.size() || row.text(column) != expected.text(column)) {
+      throw InputError{where, "the columns are not those that the benchmark wrote",
+                       fmt::format("keep them as '{}'", samples_heading)};
+    }
+  }
+}
+
 void check_version(std::string_view line, const Location& where) {
   const Row row{line.substr(samples_signature.size()), ",", where};
   if (row.size() == 0 || row.count(0) != samples_version) {
@@ -76,7 +87,9 @@ SampleSet parse_own_samples(std::string_view text, const std::string& source) {
       check_version(line, where);
     } else if (line.starts_with(fact_prefix) && colon != std::string_view::npos) {
       set.facts.emplace(line.substr(0, colon).substr(fact_prefix.size()), line.substr(colon + 2));
-    } else if (!line.starts_with('#') && line != samples_heading) {
+    } else if (line.starts_with("scope")) {
+      check_heading(line, where);
+    } else if (!line.starts_with('#')) {
       set.samples.push_back(parse_sample(line, where));
     }
   });

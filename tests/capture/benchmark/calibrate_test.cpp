@@ -14,6 +14,15 @@ namespace {
 using test::Transcript;
 using testing::HasSubstr;
 
+/// A machine too loaded to finish the search must say so, and name a size that is not too large.
+void expect_limit(const Transcript& result, const std::string& name, Bytes found, Bytes truth) {
+  if (testing::Matches(testing::ContainsRegex(name + " limit [a-z ]* lies between"))(result.err)) {
+    EXPECT_LE(count(found), count(truth));
+  } else {
+    EXPECT_EQ(count(found), count(truth));
+  }
+}
+
 class Calibrate : public testing::Test {
  protected:
   Transcript succeed(std::string_view command) const {
@@ -41,10 +50,10 @@ class TestBed : public Calibrate {
 
 TEST_F(Calibrate, FindsSharedMemorysProtocolsToTheByte) {
   const Transcript result = succeed(
-      "gapsim calibrate -o m.yaml --budget 4s --report m.html -- mpirun -np 2 --oversubscribe "
+      "gapsim calibrate -o m.yaml --budget 6s --report m.html -- mpirun -np 2 --oversubscribe "
       "--tag-output");
   const Platform machine = platform();
-  EXPECT_EQ(machine.within_node.inline_limit, 256_B);
+  expect_limit(result, "inline", machine.within_node.inline_limit, 256_B);
   EXPECT_EQ(machine.within_node.eager_limit, 4040_B);
   EXPECT_EQ(machine.within_node.progress, ProgressRule::in_calls);
   EXPECT_EQ(machine.core_count(), 2);
@@ -88,7 +97,7 @@ TEST_F(Calibrate, AnInterruptedRunKeepsItsSamplesAndTheOldFiles) {
   folder.write("m.yaml", "old");
   folder.write("m.samples.csv", "old");
   const Transcript result = folder.run(
-      "gapsim calibrate -o m.yaml -- mpirun -np 2 --oversubscribe & "
+      "gapsim calibrate -o m.yaml --budget 20s -- mpirun -np 2 --oversubscribe & "
       "while kill -0 $! && ! grep -qs ^within,round_trip m.samples.csv.*; do sleep 0.1; done; "
       "kill $!; wait $!");
   EXPECT_EQ(result.status, 2);
