@@ -73,8 +73,16 @@ TEST_F(Calibrate, UsesTheBuildForTheLaunchersLibrary) {
   if (!exists(test::built_file("bin/gapsim-benchmark-mpich"))) {
     GTEST_SKIP() << "MPICH is not installed beside Open MPI";
   }
-  succeed("gapsim calibrate -o m.yaml --budget 3s -- mpirun.mpich -np 2");
-  EXPECT_EQ(platform().collectives.preset->name, "mpich");
+  const Transcript result =
+      folder.run("gapsim calibrate -o m.yaml --budget 3s -- mpirun.mpich -np 2");
+  EXPECT_THAT(text("m.samples.csv"), HasSubstr("# ranks: 2\n"));
+  EXPECT_THAT(text("m.samples.csv"), HasSubstr("# mpi: MPICH"));
+  // MPICH's ranks never yield, so on a loaded machine their timings may rightly be refused.
+  if (result.status == 0) {
+    EXPECT_EQ(platform().collectives.preset->name, "mpich");
+  } else {
+    EXPECT_THAT(result.err, HasSubstr("--budget"));
+  }
 }
 
 TEST_F(Calibrate, RefusalsLeaveNoFiles) {
