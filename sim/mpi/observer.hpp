@@ -26,6 +26,7 @@ struct MessageEvent {
   CallNumber wait_call = 0;     ///< The one that the receiver was in when it completed.
   Duration sent{};
   Duration posted{};
+  Duration data_ready{};  ///< When a handshake let its data go; `sent` if it had none.
   Duration arrival{};
   Duration received{};
   Duration contention{};  ///< How much later its data left than LogGP alone would have it.

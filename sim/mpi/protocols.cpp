@@ -183,12 +183,13 @@ void transmit(World& world, Leg leg, MessageId id, Process& from, const Process&
   if (departure > horizon) [[unlikely]] {
     throw_beyond_horizon(world.platform);
   }
+  if (world.observer != nullptr && leg == Leg::data) {
+    world.message_histories[id].data_ready = ready;
+    world.message_histories[id].alone_departure = departure;
+  }
   if (!world.shares_links(from, to)) {
     on_leg(world, leg, id, departure, departure + cost.flight());
     return;
-  }
-  if (world.observer != nullptr && leg == Leg::data) {
-    world.message_histories[id].alone_departure = departure;
   }
   world.network->submit(
       {.label = static_cast<std::uint64_t>(leg) << 32U | id,

@@ -67,18 +67,20 @@ void clear_wait(World& world, Waiter& waiter, Duration start) {
 [[gnu::noinline]] void report_message(World& world, MessageId id, Duration received) {
   const Message& message = world.messages[id];
   const MessageHistory history = std::exchange(world.message_histories[id], {});
-  world.observer->on_message({.envelope = message.envelope,
-                              .destination = message.destination,
-                              .size = history.size,
-                              .protocol = message.protocol,
-                              .send_call = history.send_call,
-                              .receive_call = history.receive_call,
-                              .wait_call = world.processes[message.destination].cursor.number(),
-                              .sent = message.sent,
-                              .posted = message.posted,
-                              .arrival = message.arrival,
-                              .received = received,
-                              .contention = history.contention});
+  world.observer->on_message(
+      {.envelope = message.envelope,
+       .destination = message.destination,
+       .size = history.size,
+       .protocol = message.protocol,
+       .send_call = history.send_call,
+       .receive_call = history.receive_call,
+       .wait_call = world.processes[message.destination].cursor.number(),
+       .sent = message.sent,
+       .posted = message.posted,
+       .data_ready = message.protocol >= Protocol::put ? history.data_ready : message.sent,
+       .arrival = message.arrival,
+       .received = received,
+       .contention = history.contention});
 }
 
 }  // namespace gapsim

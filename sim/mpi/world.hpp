@@ -44,6 +44,7 @@ struct MessageHistory {
   Bytes size{};
   CallNumber send_call = 0;
   CallNumber receive_call = 0;
+  Duration data_ready{};
   Duration alone_departure = never;
   Duration contention{};
 };
