@@ -4,10 +4,11 @@
 
 #include "sim/trace/trace.hpp"
 
-namespace gapsim {
+namespace gapsim::validation {
 
 /// The outline of a real run.
 struct MeasuredRun {
+  Nanoseconds origin{};  ///< On the reference clock: the first return from MPI_Init.
   Duration time{};
   std::vector<Duration> ends;  ///< Of each rank.
 };
@@ -15,7 +16,8 @@ struct MeasuredRun {
 /// Throws InputError if the trace holds no measured times.
 MeasuredRun measure_run(const Trace& trace);
 
-/// How far `predicted` lies above `measured`: 0.05 is 5%.
-double relative_error(Duration predicted, Duration measured);
+/// Throws InputError unless `other` is a whole run of the same program on the same input, as far
+/// as its ranks and its traffic can tell.
+void check_correspondence(const Trace& trace, const Trace& other);
 
-}  // namespace gapsim
+}  // namespace gapsim::validation

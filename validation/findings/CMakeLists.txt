@@ -1,0 +1,1 @@
+gapsim_library(findings gapsim_compare)

@@ -1,0 +1,33 @@
+// Messages that are slow on one link alone, though the program does not crowd it.
+
+#include <fmt/core.h>
+
+#include "validation/findings/suspect.hpp"
+
+namespace gapsim::validation {
+
+void find_foreign_traffic(Inquiry& inquiry) {
+  const Seconds unexplained = inquiry.unexplained_in_network();
+  if (unexplained <= 0s || !inquiry.matters(inquiry.cost(unexplained))) {
+    return;
+  }
+  const std::optional<Suspect> suspect = locate_slowdown(inquiry.comparison);
+  if (!suspect || suspect->slowdown.excess <= 0s ||
+      !inquiry.matters(inquiry.cost(suspect->slowdown.excess))) {
+    return;
+  }
+  Finding finding{
+      .seconds = inquiry.cost(inquiry.explain_in_network(suspect->slowdown.excess)),
+      .summary = fmt::format("Messages through '{}' take {} modelled, while others are off by {}. "
+                             "The program's own traffic explains none of that.",
+                             suspect->name, slowdown_text(suspect->slowdown.ratio()),
+                             error_text(suspect->elsewhere.ratio())),
+      .advice = "Look for foreign traffic on that link, or a link that runs below its rate.",
+      .period = {Duration{}, inquiry.comparison.measured.time},
+      .figures = {{"explained_share", 0}, {"slowdown", 1 + suspect->slowdown.ratio()}},
+      .view = View::link_load};
+  suspect->describe(finding);
+  inquiry.report(std::move(finding));
+}
+
+}  // namespace gapsim::validation
