@@ -7,9 +7,9 @@ target_link_libraries(gapsim PRIVATE
   CLI11::CLI11
   nlohmann_json::nlohmann_json
   gapsim_base
-  gapsim_compare
   gapsim_convert
   gapsim_engine
+  gapsim_findings
   gapsim_generate
   gapsim_launch
   gapsim_report

@@ -1,7 +1,7 @@
-gapsim_library(report gapsim_fit nlohmann_json::nlohmann_json)
+gapsim_library(report gapsim_findings gapsim_fit nlohmann_json::nlohmann_json)
 
-# A report is one file that works offline, so its style and script are compiled in.
-foreach(asset page.css plot.js)
+# A report is one file that works offline, so its style and scripts are compiled in.
+foreach(asset page.css plot.js heat_map.js timeline.js)
   file(READ ${asset} text)
   file(CONFIGURE OUTPUT ${asset}.inc CONTENT "R\"asset(@text@)asset\"\n" @ONLY)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${asset})

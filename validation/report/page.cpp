@@ -26,15 +26,7 @@ std::string escaped(std::string_view words) {
   return safe;
 }
 
-nlohmann::json to_json(const Plot::Axis& axis) {
-  constexpr std::array units{"number", "seconds", "bytes", "percent"};
-  return {{"label", axis.label},
-          {"unit", units[static_cast<std::size_t>(axis.unit)]},
-          {"log", axis.logarithmic},
-          {"categories", axis.categories}};
-}
-
-nlohmann::json to_json(const Plot::Series& series) {
+nlohmann::json series_json(const Plot::Series& series) {
   constexpr std::array marks{"dots", "line", "dashes", "bars"};
   std::vector<std::array<double, 2>> points;
   points.reserve(series.points.size());
@@ -55,24 +47,42 @@ Html& Html::operator+=(const Html& more) {
 
 Html text(std::string_view words) { return Html{escaped(words)}; }
 
+Html element(const char* tag, const Html& content, const Attributes& attributes) {
+  std::string list;
+  for (const auto& [name, value] : attributes.values) {
+    list += fmt::format(" {}='{}'", name, escaped(value));
+  }
+  return Html{fmt::format("<{0}{1}>{2}</{0}>\n", tag, list, content.markup_)};
+}
+
 Html element(const char* tag, const Html& content, const char* style) {
-  const std::string attribute = *style == '\0' ? "" : fmt::format(" class='{}'", style);
-  return Html{fmt::format("<{0}{1}>{2}</{0}>\n", tag, attribute, content.markup_)};
+  return element(tag, content, *style == '\0' ? Attributes{} : Attributes{{{"class", style}}});
 }
 
 Html element(const char* tag, std::string_view words, const char* style) {
   return element(tag, text(words), style);
 }
 
+Html figure(const char* attribute, std::string_view title, const nlohmann::json& data) {
+  const std::string json = data.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  return element("figure", element("figcaption", title), Attributes{{{attribute, json}}});
+}
+
+nlohmann::json to_json(const Plot::Axis& axis) {
+  constexpr std::array units{"number", "seconds", "bytes", "percent"};
+  return {{"label", axis.label},
+          {"unit", units[static_cast<std::size_t>(axis.unit)]},
+          {"log", axis.logarithmic},
+          {"categories", axis.categories}};
+}
+
 Html figure(const Plot& plot) {
   nlohmann::json data{{"x", to_json(plot.x)}, {"y", to_json(plot.y)}};
   data["series"] = nlohmann::json::array();
   for (const Plot::Series& series : plot.series) {
-    data["series"].push_back(to_json(series));
+    data["series"].push_back(series_json(series));
   }
-  const std::string json = data.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-  return Html{fmt::format("<figure data-plot='{}'><figcaption>{}</figcaption></figure>\n",
-                          escaped(json), escaped(plot.title))};
+  return figure("data-plot", plot.title, data);
 }
 
 Html tiles(const Labelled& figures) {
@@ -112,7 +122,7 @@ Html folded(std::string_view summary, const Html& content) {
   return element("details", element("summary", summary) + content);
 }
 
-std::string page(std::string_view title, const Html& body) {
+std::string page(std::string_view title, const Html& body, std::string_view more_script) {
   return fmt::format(
       "<!DOCTYPE html>\n<html lang='en'>\n<head>\n<meta charset='utf-8'>\n"
       "<meta name='viewport' content='width=device-width, initial-scale=1'>\n"
@@ -120,8 +130,8 @@ std::string page(std::string_view title, const Html& body) {
       "content=\"default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
       "<title>{0}</title>\n<style>\n{1}</style>\n</head>\n<body>\n<h1>{0}</h1>\n"
       "<noscript><p class='note'>The plots need JavaScript.</p></noscript>\n"
-      "{2}<script>\n{3}</script>\n</body>\n</html>\n",
-      escaped(title), style_sheet, body.markup_, script);
+      "{2}<script>\n{3}{4}</script>\n</body>\n</html>\n",
+      escaped(title), style_sheet, body.markup_, script, more_script);
 }
 
 }  // namespace gapsim::report

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
+
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -9,6 +11,11 @@
 #include "sim/base/plot.hpp"
 
 namespace gapsim::report {
+
+/// Their names are the program's own, and their values are escaped.
+struct Attributes {
+  std::vector<std::pair<const char*, std::string>> values;
+};
 
 /// Markup. Text can enter only through the functions below, which escape it, so that nothing from a
 /// trace or a file name can become an element.
@@ -20,9 +27,8 @@ class Html {
   friend Html operator+(Html first, const Html& second) { return first += second; }
 
   friend Html text(std::string_view words);
-  friend Html element(const char* tag, const Html& content, const char* style);
-  friend Html figure(const Plot& plot);
-  friend std::string page(std::string_view title, const Html& body);
+  friend Html element(const char* tag, const Html& content, const Attributes& attributes);
+  friend std::string page(std::string_view title, const Html& body, std::string_view more_script);
 
  private:
   explicit Html(std::string markup) : markup_{std::move(markup)} {}
@@ -38,6 +44,10 @@ Html text(std::string_view words);
 /// `tag` and `style`, a class of page.css, are the program's own.
 Html element(const char* tag, const Html& content, const char* style = "");
 Html element(const char* tag, std::string_view words, const char* style = "");
+Html element(const char* tag, const Html& content, const Attributes& attributes);
+/// Drawn from `data` by the script that looks for `attribute`.
+Html figure(const char* attribute, std::string_view title, const nlohmann::json& data);
+nlohmann::json to_json(const Plot::Axis& axis);
 /// Drawn by plot.js.
 Html figure(const Plot& plot);
 
@@ -51,7 +61,8 @@ Html badge(std::string_view word, Tone tone);
 /// Hidden until the reader opens it.
 Html folded(std::string_view summary, const Html& content);
 
-/// A whole document that needs no network, in the reader's light or dark scheme.
-std::string page(std::string_view title, const Html& body);
+/// A whole document that needs no network, in the reader's light or dark scheme. `more_script` is
+/// the program's own, and runs after plot.js.
+std::string page(std::string_view title, const Html& body, std::string_view more_script = {});
 
 }  // namespace gapsim::report
