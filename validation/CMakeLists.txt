@@ -1,4 +1,6 @@
 add_subdirectory(campaign/programs)
 add_subdirectory(compare)
+add_subdirectory(faults)
+add_subdirectory(findings)
 add_subdirectory(report)
 add_subdirectory(testbed)
