@@ -34,3 +34,8 @@ gapsim_tests(sim/fit gapsim_report)
 gapsim_tests(capture/benchmark gapsim_platform)
 gapsim_tests(validation/campaign nlohmann_json::nlohmann_json)
 gapsim_tests(cli)
+
+add_subdirectory(validation/stage)
+gapsim_tests(validation/findings gapsim_findings gapsim_generate gapsim_stage)
+gapsim_tests(validation/report gapsim_stage nlohmann_json::nlohmann_json)
+add_dependencies(test_validation_report stage_run)
