@@ -24,13 +24,15 @@ void set_storage_alarm(World& world) {
 
 Request start_file_access(World& world, Process& process, const Call& call) {
   const std::optional<Storage>& storage = world.platform.storage;
+  if (!storage) {
+    take_recorded_time(world, process, call);
+    return {};
+  }
   Request request;
-  if (!process.muted) {
+  // A continued record only adds recorded time to an earlier access.
+  if (!process.muted && !has(call.flags, Flag::continued)) {
     request = world.new_completion(process.rank);
-    if (!storage) {
-      world.as_recorded[call.function].add(call);
-      finish(world, request.message(), process.clock + Nanoseconds{call.values[0]});
-    } else if (call.operation == Operation::file_control) {
+    if (call.operation == Operation::file_control) {
       finish(world, request.message(), process.clock + storage->latency);
     } else {
       const TimePerByte rate =
@@ -44,11 +46,20 @@ Request start_file_access(World& world, Process& process, const Call& call) {
   }
   enter_wait(process);
   await(world, process.rank, request);
-  if (storage) {
-    start_collective(world, process,
-                     {.operation = Operation::barrier, .communicator = call.communicator});
+  return start_collective(world, process,
+                          {.operation = Operation::barrier, .communicator = call.communicator});
+}
+
+void take_recorded_time(World& world, Process& process, const Call& call) {
+  if (!process.muted) {
+    const Duration time = Nanoseconds{call.values[0]};
+    if (time >= horizon - process.clock) {
+      throw_beyond_horizon(world.platform);
+    }
+    world.as_recorded[call.function].add(call);
+    process.clock += time;
+    process.idle += time;
   }
-  return {};
 }
 
 void serve_storage(World& world) {

@@ -8,6 +8,9 @@ namespace gapsim {
 /// one returns its request.
 Request start_file_access(World& world, Process& process, const Call& call);
 
+/// For a sleep, a launch, or a file access on a platform without storage.
+void take_recorded_time(World& world, Process& process, const Call& call);
+
 /// Answers Step::Kind::storage.
 void serve_storage(World& world);
 

@@ -116,10 +116,8 @@ Request start_probe_call(World& world, Process& process, const Call& call) {
     enter_wait(process);
   } else if (call.operation == Operation::unmodelled && !process.muted) {
     world.unmodelled[call.function].add(call);
-  } else if (call.operation == Operation::delay && !process.muted) {
-    world.as_recorded[call.function].add(call);
-    process.clock += Nanoseconds{call.values[0]};
-    process.idle += Nanoseconds{call.values[0]};
+  } else if (call.operation == Operation::delay) {
+    take_recorded_time(world, process, call);
   }
   return {};
 }

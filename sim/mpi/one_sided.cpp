@@ -77,14 +77,14 @@ void flush(World& world, Process& origin, CommunicatorId window, Rank target, bo
 }
 
 /// Exchanges an empty message with each rank of the call's group.
-void signal(World& world, Process& process, Operation pairing, Action::Kind direction) {
+Request signal(World& world, Process& process, Operation pairing, Action::Kind direction) {
   const PoolId id = new_task(world, process, internal_tag(pairing));
   std::vector<Action>& actions = world.tasks[id].actions;
   for (const std::int64_t other : process.call->values) {
     actions.push_back({direction, static_cast<Rank>(other)});
   }
   actions.push_back({Action::Kind::wait});
-  block_on(process, id);
+  return start_task(world, process, id, process.call->request == blocking);
 }
 
 }  // namespace
@@ -107,21 +107,20 @@ Request start_one_sided(World& world, Process& process, const Call& call) {
       break;
     case Operation::fence:
       flush(world, process, call.communicator, any_rank, true);
-      start_collective(world, process,
-                       {.operation = Operation::barrier, .communicator = call.communicator});
-      break;
+      return start_collective(world, process,
+                              {.function = call.function,
+                               .operation = Operation::barrier,
+                               .request = call.request,
+                               .communicator = call.communicator});
     case Operation::expose:
-      signal(world, process, Operation::expose, Action::Kind::isend);
-      break;
+      return signal(world, process, Operation::expose, Action::Kind::isend);
     case Operation::access:
-      signal(world, process, Operation::expose, Action::Kind::irecv);
-      break;
+      return signal(world, process, Operation::expose, Action::Kind::irecv);
     case Operation::end_access:
       flush(world, process, call.communicator, any_rank, true);
-      signal(world, process, Operation::end_access, Action::Kind::isend);
-      break;
+      return signal(world, process, Operation::end_access, Action::Kind::isend);
     default:
-      signal(world, process, Operation::end_access, Action::Kind::irecv);
+      return signal(world, process, Operation::end_access, Action::Kind::irecv);
   }
   return {};
 }

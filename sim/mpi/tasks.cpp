@@ -154,8 +154,13 @@ Request start_collective(World& world, Process& process, const Call& call) {
                    ? task_tag(world.started_collectives[{process.rank, call.communicator}]++)
                    : internal_tag(call.operation));
   unfold_collective(world, world.tasks[id], call);
-  if (call.request == blocking) {
-    block_on(process, id);
+  return start_task(world, process, id, call.request == blocking);
+}
+
+Request start_task(World& world, Process& process, PoolId id, bool blocks) {
+  if (blocks) {
+    process.task = id;
+    process.stage = Stage::unfold;
     return {};
   }
   const Request request = world.new_completion(process.rank);

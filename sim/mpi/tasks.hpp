@@ -10,11 +10,9 @@ PoolId new_task(World& world, const Process& process, std::int32_t tag);
 /// Gives a task the algorithm of a collective call.
 void unfold_collective(World& world, Task& task, const Call& call);
 
-/// The rank carries out the task in its current call, after any wait that it has entered.
-inline void block_on(Process& process, PoolId task) {
-  process.task = task;
-  process.stage = Stage::unfold;
-}
+/// The rank carries out a task that `blocks` in its current call, after any wait that it has
+/// entered. Any other task starts at once, and its request is returned.
+Request start_task(World& world, Process& process, PoolId id, bool blocks);
 
 /// Starts a collective call. A non-blocking one returns its request.
 Request start_collective(World& world, Process& process, const Call& call);

@@ -58,6 +58,9 @@ class Completion {
       if (!met_stranger_ || !scratch_.values.empty()) {
         record.values = scratch_.values;
         state->timeline.write(record, call_.entry());
+        if (only_files_ && !scratch_.values.empty()) [[unlikely]] {
+          write_file_time(*state, call_);
+        }
         return;
       }
     }
@@ -87,6 +90,7 @@ class Completion {
       met_stranger_ |= state.inspected.erase(handle) == 0 && !state.persistent.contains(handle);
       return;
     }
+    only_files_ &= state.requests[slot].is_file_access;
     if (status != nullptr) {
       settle(state, state.requests[slot], *status);
     }
@@ -97,6 +101,7 @@ class Completion {
   const MPI_Request* handles_;
   Scratch& scratch_;
   const MPI_Status* statuses_ = nullptr;
+  bool only_files_ = true;     ///< Then the wait is time spent on them, and not communication.
   bool met_stranger_ = false;  ///< A request that an unmodelled call made.
 };
 

@@ -133,7 +133,19 @@ void write_agreement(const Invocation& call, std::uint64_t origin) {
   }
   Call record = call.record();
   record.communicator = made->communicator.id;
-  write(call, record);
+  if (!session->threads_overlap) {
+    return write(call, record);
+  }
+  // It cannot be written before its communicator exists, so other threads' calls may stand ahead of
+  // it. Were the members to wait for each other here, a replay could deadlock.
+  const Locked state{call};
+  record.request = state->requests.reserve();
+  state->timeline.write(record, call.entry());
+  state->requests.release(record.request);
+  const std::int64_t slot = record.request;
+  Call release = call.record(Operation::release, Flag::continued);
+  release.values = {&slot, 1};
+  state->timeline.write(release, call.entry());
 }
 
 /// Whether a new intercommunicator has members in several worlds. They all come to the same answer.

@@ -38,10 +38,8 @@ void access_file(Invocation& call, Context* context, After after) {
   }
   underway.finish();
   if (time_is_missing) {
-    Call rest = call.record(Operation::file_control, Flag::continued);
-    rest.communicator = CommunicatorId::self;
-    rest.values = {&time, 1};
-    write(call, rest);
+    const Locked state{call};
+    write_file_time(*state, call);
   }
 }
 

@@ -32,23 +32,31 @@ std::int64_t operand_size(MPI_Op op, Count count, MPI_Datatype type) {
   return op == MPI_NO_OP ? 0 : size_of(count, type);
 }
 
-/// Runs a synchronisation; `describe` completes its record, or returns false if it only polled.
+/// Runs a synchronisation whose record `describe` completes. The position, if `tests`, is that of
+/// the flag which tells success.
 template <class Describe>
-void synchronize(Invocation& call, MPI_Win window, Describe describe) {
-  Context* context = window_of(call, window);
-  if (context == nullptr) {
+void synchronize(Invocation& call, MPI_Win window, Describe describe, bool tests = false) {
+  Started step{call.record(), window_of(call, window)};
+  if (step.context == nullptr) {
     return handlers::unmodelled(call);
   }
-  if (!call.run()) {
-    return write(call, call.record(Operation::local));
+  step.call.communicator = step.context->communicator.id;
+  {
+    const Locked state{call};
+    describe(step.call, *step.context);
   }
-  const Locked state{call};
-  Call record = call.record();
-  record.communicator = context->communicator.id;
-  if (describe(record, *context)) {
-    state->timeline.write(record, call.entry());
+  const Operation operation = step.call.operation;
+  // Other ranks wait for these, so another thread's call must not be written ahead of them.
+  if (operation == Operation::fence || operation == Operation::expose ||
+      operation == Operation::end_access) {
+    return perform(call, step);
+  }
+  if (!call.run()) {
+    write(call, call.record(Operation::local));
+  } else if (tests && *call.at<int*>(call.position()) == 0) {
+    lock(call)->timeline.fold_poll(call.record(), call.entry());
   } else {
-    state->timeline.fold_poll(call.record(), call.entry());
+    write(call, step.call);
   }
 }
 
@@ -108,17 +116,13 @@ void handlers::compare_and_swap(Invocation& call) {
 }
 
 void handlers::synchronize_all(Invocation& call) {
-  synchronize(call, call.last<MPI_Win>(), [](Call& record, Context&) {
-    record.peer = any_rank;
-    return true;
-  });
+  synchronize(call, call.last<MPI_Win>(), [](Call& record, Context&) { record.peer = any_rank; });
 }
 
 /// The position is that of the target.
 void handlers::synchronize_target(Invocation& call) {
   synchronize(call, call.last<MPI_Win>(), [&](Call& record, Context& window) {
     record.peer = window.peer(call.at<int>(call.position()));
-    return true;
   });
 }
 
@@ -127,16 +131,15 @@ void handlers::open_epoch(Invocation& call) {
     const std::vector<Rank> ranks = session->processes.ranks_of(call.at<MPI_Group>(0));
     epoch_of(record, window).assign(ranks.begin(), ranks.end());
     record.values = epoch_of(record, window);
-    return true;
   });
 }
 
 /// The position, if any, is that of the flag which tells success.
 void handlers::close_epoch(Invocation& call) {
-  synchronize(call, call.at<MPI_Win>(0), [&](Call& record, Context& window) {
-    record.values = epoch_of(record, window);
-    return call.position() == 0 || *call.at<int*>(call.position()) != 0;
-  });
+  synchronize(
+      call, call.at<MPI_Win>(0),
+      [](Call& record, Context& window) { record.values = epoch_of(record, window); },
+      call.position() != 0);
 }
 
 }  // namespace gapsim::pmpi

@@ -25,6 +25,14 @@ void perform_on(Invocation& call, Context* context) {
   perform(call, operation);
 }
 
+void write_file_time(Session& state, const Invocation& call) {
+  const std::int64_t time = nanoseconds_in(call);
+  Call rest = call.record(Operation::file_control, Flag::continued);
+  rest.communicator = CommunicatorId::self;
+  rest.values = {&time, 1};
+  state.timeline.write(rest, call.entry());
+}
+
 void set_match(Call& record, const Context& context, const MPI_Status& status) {
   if (record.peer == no_rank) {
     return;
@@ -77,6 +85,7 @@ void Underway::reserve(Session& state) {
     }
     Pending& pending = state.requests[record.request];
     pending.is_receive = record.operation == Operation::receive && record.peer != no_rank;
+    pending.is_file_access = is_file_access(record.operation);
     pending.cancelling = false;
     pending.posted = {.peer = record.peer, .tag = record.tag, .bytes = record.bytes};
     pending.partner = blocking;

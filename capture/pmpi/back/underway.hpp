@@ -70,6 +70,9 @@ inline void perform(Invocation& call, Started& operation, const MPI_Status* stat
 /// Runs and writes a collective that has no arguments to record. `context` may be null.
 void perform_on(Invocation& call, Context* context);
 
+/// Adds the time that a call has taken so far to a file access that was written before.
+void write_file_time(Session& state, const Invocation& call);
+
 /// Tells a receive's record what it matched, or any record that it was cancelled.
 void settle(Session& state, const Pending& pending, const MPI_Status& status);
 

@@ -11,6 +11,7 @@ namespace gapsim::pmpi {
 struct Pending {
   CallNumber record = 0;
   bool is_receive = false;
+  bool is_file_access = false;
   bool cancelling = false;
   Outcome posted;                             ///< What the record says now.
   std::shared_ptr<Context> wildcard_context;  ///< Which outlives its communicator.

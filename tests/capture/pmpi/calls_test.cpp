@@ -280,7 +280,8 @@ TEST_P(EveryMpi, FileAccessHidesTheCallsInsideIt) {
                           "MPI_File_write_at_all file_write bytes=400 ns comm=new",
                           "MPI_File_sync file_control ns comm=new",
                           "MPI_File_iread_at file_read bytes=200 ns comm=self request=1",
-                          "MPI_Wait completes=1", "MPI_File_close file_control ns comm=new"));
+                          "MPI_Wait completes=1", "MPI_Wait file_control ns comm=self continued",
+                          "MPI_File_close file_control ns comm=new"));
   expect_replays();
 }
 

@@ -189,6 +189,14 @@ TEST_P(Semantics, AnExposureEndsAfterTheOriginsTransfers) {
               about(1ms + control + 2 * (overhead + latency) + wire(large) + control));
 }
 
+TEST_P(Semantics, AThreadsFenceLetsAnotherThreadsReceiveGoFirst) {
+  Program program{2};
+  program[0].call("MPI_Win_fence", {.operation = Operation::fence, .peer = any_rank, .request = 1});
+  program[0].recv(1).wait({1});
+  program[1].call("MPI_Win_fence", {.operation = Operation::fence, .peer = any_rank}).send(0, 1_B);
+  EXPECT_THAT(run(program).time, about(2 * control));
+}
+
 TEST_P(Semantics, FileAccessesShareTheStorageOrKeepTheirRecordedTime) {
   Program program{4};
   for (RankScript& rank : program) {
