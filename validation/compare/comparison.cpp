@@ -49,6 +49,7 @@ class AnchoredReplayBooks final : public Judge {
   static void book(Excess& entry, const MeasuredCall& call, Duration excess) {
     entry.time += excess;
     entry.period.add({call.start, call.end});
+    entry.non_blocking |= call.call->request != blocking;
     if (call.size) {
       entry.sizes.add(*call.size);
     }

@@ -14,6 +14,7 @@ struct Excess {
   Seconds time{};
   SizeRange sizes;
   Period period;
+  bool non_blocking = false;  ///< Whether any of them is.
 };
 
 /// A real run set beside two replays of it. The free one is the prediction. In the anchored one

@@ -98,6 +98,7 @@ class Splitter {
       rest.error -= one.error;
     }
     parts.push_back(rest);
+    std::erase_if(parts, [](const Part& one) { return one.measured == 0s && one.error == 0s; });
     if (between_runs_.count() != 0) {
       parts.push_back({"difference between the recordings", 0, {}, between_runs_, between_runs_});
     }

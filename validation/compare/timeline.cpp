@@ -21,7 +21,7 @@ class TimelineRecorder final : public Observer {
       return from_seconds(to_seconds(length) * std::min(wanted / calls, 1.0));
     };
     // Many ranks show their pattern over more calls than a few do.
-    timeline_.opening = time_for(rows * std::clamp(2 * rows, 250.0, 1500.0));
+    timeline_.opening = time_for(rows * std::clamp(2 * rows, 120.0, 400.0));
     add_raster(length);
     timeline_.every_call = calls <= most_spans;
     if (timeline_.every_call) {

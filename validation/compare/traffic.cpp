@@ -50,7 +50,17 @@ Traffic::Traffic(const Scenario& scenario, Duration run)
       paths_{scenario.platform},
       receivers_(nodes_.size()) {}
 
-Connection& Traffic::connection(Rank source, Rank destination) {
+Connection& Traffic::connection(Rank source, Rank destination, Receiver& asking) {
+  const std::uint64_t pair = pair_of(source, destination);
+  auto& [known_pair, known] = asking.recent[(pair * 0x9e3779b97f4a7c15) >> 61U];
+  if (known_pair != pair || known == &unlisted_) {
+    known_pair = pair;
+    known = &look_up(source, destination);
+  }
+  return *known;
+}
+
+Connection& Traffic::look_up(Rank source, Rank destination) {
   const std::uint64_t pair = pair_of(source, destination);
   if (const auto known = by_pair_.find(pair); known != by_pair_.end()) {
     return *known->second;
@@ -72,10 +82,9 @@ Duration Traffic::occupy_links(Connection& connection, const MessageEvent& messa
   const Duration start =
       std::max(message.data_ready, std::min(connection.free_at, left - cost.wire));
   connection.free_at = std::max(start + cost.gap, left);
-  for (const std::uint32_t link : connection.links) {
-    links.carry(link, {pair_of(connection.source, connection.destination), {start, left}, cost.gap},
-                message.size);
-  }
+  links.carry(connection.links,
+              {pair_of(connection.source, connection.destination), {start, left}, cost.gap},
+              message.size);
   return start + cost.wire + cost.flight();
 }
 
@@ -85,12 +94,12 @@ void Traffic::add_message(const MessageEvent& message, Duration sent,
   const Rank destination = message.destination;
   matrix[source / ranks_per_cell * matrix_side + destination / ranks_per_cell] +=
       static_cast<double>(count(message.size));
-  Connection& used = connection(source, destination);
+  Receiver& receiver = receivers_[destination];
+  Connection& used = connection(source, destination, receiver);
   unlisted_messages += &used == &unlisted_ ? 1 : 0;
   const PathCost& cost = paths_.cost(nodes_[source], nodes_[destination], message.size);
   const Duration alone = occupy_links(used, message, cost);
 
-  Receiver& receiver = receivers_[destination];
   const Duration waiting_since = std::max({receiver.received, receiving.start, message.posted});
   receiver.received = message.received;
   receiver.exposure += time_alone(cost);
@@ -102,13 +111,16 @@ void Traffic::add_message(const MessageEvent& message, Duration sent,
     receiver.shares.push_back({&used, time_alone(cost)});
   }
   if (is_internal(message.envelope.tag)) {
+    ++used.in_collectives;
     return;
   }
   check_order(used, sent, receiving.end);
   used.backlog.add(sent, receiving.end, message.arrival - message.sent);
   receiver.awaited.reset();
-  if (receiving.start <= sent) {
-    receiver.awaited = {message.size, receiving.end - sent, message.received - message.sent};
+  if (receiving.start <= sent ||
+      2 * (receiving.end - receiving.start) > time_alone(cost) + cost.receive_overhead) {
+    receiver.awaited = {message.size, receiving.end - sent,
+                        message.arrival + cost.receive_overhead - message.sent};
     receiver.within_node = nodes_[source] == nodes_[destination];
   }
 }
@@ -120,8 +132,8 @@ void Traffic::add_sends(Rank rank, const MeasuredCall& call) {
   for (const auto& [peer, size] : call.sends) {
     const Transport& transport = *paths_.medium(nodes_[rank], nodes_[peer]).transport;
     if (receiver.shares.size() < max_shares && (!receives || size > transport.eager_limit)) {
-      receiver.shares.push_back(
-          {&connection(rank, peer), time_alone(paths_.cost(nodes_[rank], nodes_[peer], size))});
+      receiver.shares.push_back({&connection(rank, peer, receiver),
+                                 time_alone(paths_.cost(nodes_[rank], nodes_[peer], size))});
     }
   }
 }

@@ -29,8 +29,9 @@ struct Slowdown {
 struct Connection {
   Rank source = 0;
   Rank destination = 0;
-  std::vector<std::uint32_t> links;
+  LinkNumbers links;
   std::uint64_t messages = 0;
+  std::uint64_t in_collectives = 0;  ///< Of those. They are the model's, and were not recorded.
   SizeRange sizes;
   Slowdown slowdown;
   Seconds queueing{};  ///< What the model has its receiver wait because of other connections.
@@ -43,7 +44,7 @@ struct Connection {
   Period early_period;
 };
 
-/// One message's time from when both sides were ready, for a receiver that was waiting.
+/// From the start of a send to the end of a receive that was waiting for it.
 struct MessageSample {
   Bytes size{};
   Duration measured{};
@@ -98,14 +99,16 @@ class Traffic {
   };
   /// What a rank's current call has received.
   struct Receiver {
-    std::vector<Share> shares;
+    boost::container::small_vector<Share, 2> shares;
     Seconds exposure{};
     Duration received{};
     std::optional<MessageSample> awaited;
     bool within_node = false;
+    std::array<std::pair<std::uint64_t, Connection*>, 8> recent{};
   };
 
-  Connection& connection(Rank source, Rank destination);
+  Connection& connection(Rank source, Rank destination, Receiver& asking);
+  Connection& look_up(Rank source, Rank destination);
   Duration occupy_links(Connection& connection, const MessageEvent& message, const PathCost& cost);
   void add_sends(Rank rank, const MeasuredCall& call);
 

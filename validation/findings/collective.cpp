@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "sim/mpi/collectives/selection.hpp"
 #include "sim/trace/operation_names.hpp"
 #include "validation/findings/suspect.hpp"
@@ -44,9 +46,11 @@ std::vector<Candidate> try_algorithms(const Comparison& comparison, Operation op
   auto& rules = platform.collectives.overrides[*find_collective(operation_name(operation))];
   std::vector<Candidate> candidates;
   std::vector<Unfold> tried;
+  const bool non_blocking = comparison.by_family[static_cast<std::size_t>(operation)].non_blocking;
   for (AlgorithmId id = 0; id < algorithms().size(); ++id) {
     const Algorithm& algorithm = algorithms()[id];
-    if (algorithm.operation == operation && std::ranges::count(tried, algorithm.unfold) == 0) {
+    if (algorithm.operation == operation && (non_blocking || algorithm.name != "libnbc") &&
+        std::ranges::count(tried, algorithm.unfold) == 0) {
       tried.push_back(algorithm.unfold);
       rules = {{.algorithm = id}};
       const Misfits after = try_platform(comparison, platform, operation);
@@ -81,8 +85,12 @@ void examine_collective(Inquiry& inquiry, Operation operation) {
   const auto& [name, removed, after] = candidates.front();
   const Excess& calls = comparison.by_family[static_cast<std::size_t>(operation)];
   const std::string setting = fmt::format("collectives.{}={}", operation_name(operation), name);
+  // What the trial leaves of this operation's excess lies on messages that were never sent.
+  Seconds excess = inquiry.explain_by_trial(before, after);
+  excess += std::exchange(inquiry.unexplained(operation), {});
+  inquiry.collectives_differ = true;
   inquiry.report(
-      {.seconds = inquiry.cost(inquiry.explain_by_trial(before, after)),
+      {.seconds = inquiry.cost(excess),
        .summary =
            fmt::format("{} is {} than the platform's algorithm, and fits {}, which removes "
                        "{:.0f}% of the misfit.{}",

@@ -32,9 +32,13 @@ std::optional<std::uint32_t> busiest_shared_link(const Connection& connection, c
   return busiest;
 }
 
-std::vector<Bottleneck> bottlenecks_of(const Traffic& traffic) {
+std::vector<Bottleneck> bottlenecks_of(const Inquiry& inquiry) {
+  const Traffic& traffic = inquiry.comparison.traffic;
   std::vector<Bottleneck> bottlenecks(traffic.links.all().size());
   for (const Connection& connection : traffic.connections) {
+    if (inquiry.collectives_differ && 2 * connection.in_collectives > connection.messages) {
+      continue;
+    }
     if (const auto link = busiest_shared_link(connection, traffic.links)) {
       bottlenecks[*link].link = *link;
       bottlenecks[*link].connections.push_back(&connection);
@@ -80,9 +84,9 @@ Finding describe_bottleneck(const Bottleneck& worst, std::size_t alike,
                   .figures = {{"explained_share", explained}},
                   .view = View::link_load};
   finding.summary = fmt::format(
-      "Messages of {} share {} '{}', and take longer than each would alone. The {} model explains "
-      "{:.0f}% of that.",
-      counted(worst.connections.size(), "connection"), roles[role], finding.link,
+      "Messages meet on {} '{}', and those of {} take longer than each would alone. The {} model "
+      "explains {:.0f}% of that.",
+      roles[role], finding.link, counted(worst.connections.size(), "connection"),
       name_of(comparison.network), 100 * explained);
   if (alike > 0) {
     finding.summary += fmt::format(" It is much the same on {}.", counted(alike, "other link"));
@@ -107,7 +111,7 @@ void find_shared_links(Inquiry& inquiry) {
     all += connection.slowdown;
   }
   std::map<LinkRole, std::vector<Bottleneck>> by_role;
-  for (Bottleneck& bottleneck : bottlenecks_of(traffic)) {
+  for (Bottleneck& bottleneck : bottlenecks_of(inquiry)) {
     bottleneck.beyond = inquiry.cost(own_excess(bottleneck, all, inquiry));
     by_role[traffic.links.all()[bottleneck.link].role].push_back(std::move(bottleneck));
   }

@@ -33,6 +33,8 @@ class Inquiry {
 
   const Comparison& comparison;
   std::vector<Finding> findings;
+  /// If so, the messages that the replay made of them say nothing about real links.
+  bool collectives_differ = false;
 
  private:
   Seconds least_;

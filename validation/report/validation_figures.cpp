@@ -19,7 +19,7 @@ struct HeatMap {
   Plot::Axis value;
   double extent = 0;  ///< Of x.
   double full = 0;    ///< The value of the strongest colour.
-  std::vector<std::int64_t> values;
+  std::vector<double> values;
 };
 
 Html heat_map_figure(const HeatMap& map) {
@@ -78,7 +78,7 @@ Html error_over_time_figure(const Comparison& comparison) {
 }
 
 Html message_times_figure(const Comparison& comparison) {
-  Plot plot{"From the start of a send to the end of a receive that was waiting; a sample",
+  Plot plot{"From a send to the end of a waiting receive; a sample",
             {"size", Plot::Unit::bytes, true},
             {"time", Plot::Unit::seconds, true}};
   for (const std::size_t within_node : {0, 1}) {
@@ -114,7 +114,7 @@ Html matrix_figure(const Comparison& comparison) {
                           .value = {"sent", Plot::Unit::bytes},
                           .extent = static_cast<double>(groups.size()),
                           .full = std::ranges::max(traffic.matrix),
-                          .values = {traffic.matrix.begin(), traffic.matrix.end()}});
+                          .values = traffic.matrix});
 }
 
 Html link_load_figure(const Validation& result) {
@@ -127,10 +127,10 @@ Html link_load_figure(const Validation& result) {
   for (const std::uint32_t link : links_to_show(result)) {
     const LinkUse& use = links.all()[link];
     map.y.categories.push_back(links.name(link));
-    for (const double bytes : use.load) {
-      const double percent =
-          100 * bytes * use.rate.picoseconds / static_cast<double>(links.bins().width().count());
-      map.values.push_back(std::llround(std::min(percent, 1e6)));
+    for (std::size_t bin = 0; bin < links.bins().size(); ++bin) {
+      const double percent = 100 * links.load(link, bin) * use.rate.picoseconds /
+                             static_cast<double>(links.bins().width().count());
+      map.values.push_back(std::round(100 * percent) / 100);
       map.full = std::clamp(std::ceil(percent), std::max(map.full, 1.0), 100.0);
     }
   }

@@ -235,10 +235,10 @@ TEST_F(Findings, ProgressOnlyInCallsIsFound) {
 
 TEST_F(Findings, TheAlgorithmThatRanIsNamed) {
   for (const std::string algorithm : {"ring", "linear", "reduce_bcast"}) {
-    const Validation& result = validate(allreduces(), {"collectives.allreduce=" + algorithm});
-    ASSERT_FALSE(result.findings.empty());
-    EXPECT_EQ(result.findings.front().setting, "collectives.allreduce=" + algorithm);
-    EXPECT_THAT(result.findings.front().seconds, near(std::chrono::abs(shortfall())));
+    validate(allreduces(), {"collectives.allreduce=" + algorithm});
+    const Finding finding = only("collective");
+    EXPECT_EQ(finding.setting, "collectives.allreduce=" + algorithm);
+    EXPECT_THAT(finding.seconds, near(std::chrono::abs(shortfall())));
   }
 }
 
