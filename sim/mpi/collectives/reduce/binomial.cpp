@@ -1,4 +1,4 @@
-// Up a binomial tree, the nearest child first.
+// Up a binomial tree, the nearest children first. Open MPI keeps two receives posted.
 // Cost: (a + nb + nr) lg P.
 
 #include "sim/mpi/collectives/algorithms.hpp"
@@ -6,7 +6,7 @@
 namespace gapsim::collectives {
 
 void reduce_binomial(const Collective& c, Schedule& s) {
-  reduce_up(s, rotated(c, binomial_shape), {c, segment_size(c)}, 1);
+  reduce_up(s, rotated(c, binomial_shape), {c, segment_size(c)}, 2);
 }
 
 }  // namespace gapsim::collectives
