@@ -82,19 +82,26 @@ void measure_noise(Log& log, double seconds) {
   log.fact("longest_detour_s", longest);
 }
 
-void measure_reduction(Log& log, double seconds) {
+void measure_memory(Log& log, double seconds) {
   constexpr int elements = 32768;
-  const std::vector<double> addend(elements, 1.0);
-  std::vector<double> sum(elements);
-  const double end = now() + seconds;
-  for (int repeat = 0; repeat < 3 || (repeat < 50 && now() < end); ++repeat) {
-    const double start = now();
-    MPI_Reduce_local(addend.data(), sum.data(), elements, MPI_DOUBLE, MPI_SUM);
+  const std::vector<double> source(elements, 1.0);
+  std::vector<double> target(elements);
+  const auto note = [&](fit::Experiment experiment, double start) {
     log.add({.scope = fit::Scope::within_node,
-             .experiment = fit::Experiment::reduce,
+             .experiment = experiment,
              .bytes = elements * sizeof(double),
              .at = start,
              .seconds = now() - start});
+  };
+  const double end = now() + seconds;
+  for (int repeat = 0; repeat < 3 || (repeat < 50 && now() < end); ++repeat) {
+    double start = now();
+    MPI_Reduce_local(source.data(), target.data(), elements, MPI_DOUBLE, MPI_SUM);
+    note(fit::Experiment::reduce, start);
+    start = now();
+    MPI_Sendrecv(source.data(), elements, MPI_DOUBLE, 0, 0, target.data(), elements, MPI_DOUBLE, 0,
+                 0, MPI_COMM_SELF, MPI_STATUS_IGNORE);
+    note(fit::Experiment::self_copy, start);
   }
 }
 
@@ -119,7 +126,7 @@ void describe_setup(const Layout& layout, Log& log) {
 void measure_node(Log& log, double seconds) {
   log.fact("flop_rate", flop_rate(0.2 * seconds));
   measure_noise(log, 0.7 * seconds);
-  measure_reduction(log, 0.1 * seconds);
+  measure_memory(log, 0.1 * seconds);
 }
 
 }  // namespace gapsim::benchmark

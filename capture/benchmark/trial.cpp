@@ -296,6 +296,31 @@ Readings fan_out(Part& part) {
           {Experiment::fan_out_first, first - start, peers}};
 }
 
+/// The empty message waits behind what the first connection has put in the interface's queue.
+Readings overtake(Part& part) {
+  if (part.place == 1) {
+    for (int message = 0; message < part.trial.count; ++message) {
+      part.receive(0);
+    }
+  } else if (part.place == 2) {
+    part.await(0);
+  }
+  if (!part.leads()) {
+    part.signal(0);
+    return {};
+  }
+  const double start = now();
+  for (int message = 0; message < part.trial.count; ++message) {
+    part.start_send(1);
+  }
+  part.signal(2);
+  part.await(2);
+  const double answered = now();
+  part.finish();
+  part.await(1);
+  return {{Experiment::overtake, answered - start, part.trial.count}};
+}
+
 Readings fan_in(Part& part) {
   if (!part.leads()) {
     part.await(0);
@@ -363,6 +388,8 @@ std::vector<int> cast_of(const Trial& trial, const Layout& layout) {
     case Experiment::fan_out:
     case Experiment::fan_in:
       return {group.begin(), group.begin() + trial.count + 1};
+    case Experiment::overtake:
+      return {group.begin(), group.begin() + 3};
     case Experiment::pairs:
     case Experiment::shared_interface: {
       std::vector<int> cast{group.begin(), group.begin() + trial.count};
@@ -397,6 +424,8 @@ Readings perform(const Trial& trial, const Layout& layout, Buffers& buffers, dou
       return fan_out(part);
     case Experiment::fan_in:
       return fan_in(part);
+    case Experiment::overtake:
+      return overtake(part);
     case Experiment::exchange:
       return exchange(part);
     case Experiment::pairs:

@@ -90,6 +90,11 @@ void choose_collectives(std::string_view library, Platform& platform) {
   }
 }
 
+/// At the largest size; 0 if none was measured.
+TimePerByte rate_of(const Curve& times) {
+  return {times.empty() || times.back().x <= 0 ? 0 : 1e12 * times.back().y / times.back().x};
+}
+
 Platform assemble(const SampleSet& set, const std::vector<FittedTransport>& transports,
                   const Extent& extent) {
   const bool spans_nodes = transports.front().timings.scope == Scope::between_nodes;
@@ -104,10 +109,9 @@ Platform assemble(const SampleSet& set, const std::vector<FittedTransport>& tran
   if (const auto rate = set.number("flop_rate"); rate > 0) {
     nodes.flop_rate = {*rate};
   }
-  const Curve reductions = Timings{set, Scope::within_node}.by_size(Experiment::reduce);
-  if (!reductions.empty() && reductions.back().x > 0) {
-    platform.reduction_rate = {1e12 * reductions.back().y / reductions.back().x};
-  }
+  const Timings local{set, Scope::within_node};
+  platform.reduction_rate = rate_of(local.by_size(Experiment::reduce));
+  platform.self_copy_rate = rate_of(local.by_size(Experiment::self_copy));
   for (const FittedTransport& fitted : transports) {
     add_shared_capacities(set, fitted, platform);
   }
@@ -148,6 +152,10 @@ void warn_of_gaps(const FittedTransport& fitted, const Platform& platform,
   }
   if (between && !seen.fan_out_first && platform.node_count() > 2) {
     warnings.emplace_back("'streams' takes 3 nodes to measure, and is left at 1");
+  }
+  if (fitted.transport.window > 0_B && fitted.timings.of(Experiment::overtake).empty() &&
+      platform.node_count() > 2) {
+    warnings.emplace_back("'window' takes 3 nodes to measure, and is set to the eager limit");
   }
 }
 

@@ -45,10 +45,22 @@ void post(World& world, Caller caller, MessageId id) {
   }
 }
 
-/// Outside the simulated phase a message only keeps its place in the order of matching.
-[[gnu::noinline]] void send_for_free(World& world, MessageId id) {
+bool is_self_copy(const World& world, Rank sender, const Outgoing& send) {
+  return sender == send.destination && world.platform.self_copy_rate.picoseconds > 0 &&
+         !has(send.flags, Flag::synchronous);
+}
+
+/// A rank's copy to itself needs no transport. Outside the simulated phase a message takes no time
+/// at all, and only keeps its place in the order of matching.
+[[gnu::noinline]] void hand_over(World& world, Caller caller, MessageId id, Bytes size) {
+  if (!caller.process.muted) {
+    const NodeId node = caller.process.node;
+    const PathCost& empty = world.paths.cost(node, node, 0_B);
+    caller.clock += empty.send_overhead + world.paths.self_copy(size);
+    world.messages[id].receive_overhead = Duration::zero();
+  }
   Message& message = world.messages[id];
-  message.arrival = message.sent;
+  message.arrival = caller.clock;
   notify(world, message.receive_waiter);
   world.drop(id);
 }
@@ -83,9 +95,10 @@ Request start_send(World& world, Caller caller, const Outgoing& send) {
   Message& message = world.messages[id];
   const Medium& medium = world.paths.medium(sender.node, receiver.node);
   const PathCost& cost = world.paths.cost(sender.node, receiver.node, send.size);
-  const Protocol protocol =
-      sender.muted ? Protocol::eager
-                   : protocol_for(*medium.transport, send.size, has(send.flags, Flag::synchronous));
+  const bool skips_transport = sender.muted || is_self_copy(world, sender.rank, send);
+  const Protocol protocol = skips_transport ? Protocol::eager
+                                            : protocol_for(*medium.transport, send.size,
+                                                           has(send.flags, Flag::synchronous));
   message.sent = caller.clock;
 
   message.receive_overhead = cost.receive_overhead;
@@ -104,8 +117,8 @@ Request start_send(World& world, Caller caller, const Outgoing& send) {
   if (protocol != Protocol::eager) {
     return start_held_send(world, caller, id, send);
   }
-  if (sender.muted) [[unlikely]] {
-    send_for_free(world, id);
+  if (skips_transport) [[unlikely]] {
+    hand_over(world, caller, id, send.size);
     return {};
   }
   const Duration start =

@@ -163,6 +163,17 @@ void stream(World& world, MessageId id, Caller caller) {
   transmit(world, Leg::data, id, sender, receiver, ready, data);
 }
 
+/// Whether the receiver's last wait has read the request. On a stream, one that was on its way and
+/// less than a gap behind the data which ended that wait was read with it.
+bool was_seen(World& world, MessageId id) {
+  const auto [sender, receiver] = ends_of(world, world.messages[id]);
+  const Duration late_by = world.held[id].announced - receiver.last_progress;
+  const PathCost empty = cost_of(world, sender, receiver, 0_B);
+  return late_by <= Duration::zero() ||
+         (world.paths.medium(sender.node, receiver.node).transport->window > 0_B &&
+          late_by < std::min(empty.gap, empty.flight()));
+}
+
 void on_delivery(World& world, const Delivery& delivery) {
   const auto leg = static_cast<Leg>(delivery.label >> 32U);
   const auto id = static_cast<MessageId>(delivery.label);
@@ -245,8 +256,8 @@ void expect_answer(World& world, Message& message) {
   const Step step{Step::Kind::answer, id};
   // A request that the rank saw in an earlier wait is answered by the call that posts the receive,
   // and so ahead of whatever the rank sends next.
-  if (world.held[id].announced <= caller.process.last_progress &&
-      owner_of(world, step).second == ProgressRule::in_calls) {
+  if (was_seen(world, id) && owner_of(world, step).second == ProgressRule::in_calls) {
+    caller.clock = std::max(caller.clock, world.held[id].announced);
     answer(world, id, caller);
   } else {
     raise(world, std::max(world.held[id].announced, message.posted), step);

@@ -48,6 +48,13 @@ PathCost Paths::work_out(const Medium& medium, Bytes size) const {
   return cost;
 }
 
+Duration Paths::self_copy(Bytes size) const {
+  if (!fits(platform_.self_copy_rate, size)) {
+    throw_beyond_horizon(platform_);
+  }
+  return platform_.self_copy_rate * size;
+}
+
 void Paths::limit_to(TimePerByte rate, PathCost& cost) const {
   if (!fits(rate, cost.load)) {
     throw_beyond_horizon(platform_);

@@ -56,6 +56,8 @@ class Paths {
     return transparent_ || from == to ? known.cost : along_route(from, to, known.cost);
   }
 
+  [[nodiscard]] Duration self_copy(Bytes size) const;
+
   /// Needs a topology and two different nodes. Valid until the next call.
   const Route& route(NodeId from, NodeId to);
 

@@ -9,7 +9,11 @@ SharedNetwork::SharedNetwork(NetworkModel model, Paths& paths, Rank ranks, NodeI
       ranks_{static_cast<std::size_t>(ranks)},
       sharing_{model == NetworkModel::simgrid ? share_by_simgrid(paths)
                                               : share_by_link(paths, nodes)},
-      ports_(2 * ranks_) {}
+      ports_(2 * ranks_) {
+  if (model == NetworkModel::links && paths.platform().between_nodes.window > 0_B) {
+    windowed_ = std::make_unique<WindowedLinks>(paths);
+  }
+}
 
 [[gnu::flatten]] void SharedNetwork::enqueue(PoolId id) {
   const std::size_t index = port_of(transfers_[id]);
@@ -23,7 +27,8 @@ SharedNetwork::SharedNetwork(NetworkModel model, Paths& paths, Rank ranks, NodeI
   until_ = until;
   deliveries_.clear();
   while (now_ <= until_) {
-    const Duration next_start = alarms_.next_time();
+    const Duration next_piece = windowed_ == nullptr ? never : windowed_->next_time();
+    const Duration next_start = std::min(alarms_.next_time(), next_piece);
     if (const FlowEnd ended = sharing_->advance(std::min(until_, next_start)); ended.id != no_id) {
       now_ = ended.time;
       end_flow(ended.id);
@@ -33,6 +38,12 @@ SharedNetwork::SharedNetwork(NetworkModel model, Paths& paths, Rank ranks, NodeI
       break;
     }
     now_ = next_start;
+    if (now_ == next_piece) [[unlikely]] {
+      if (const FlowEnd passed = windowed_->step(); passed.id != no_id) {
+        deliver(passed.id, passed.time);
+      }
+      continue;
+    }
     const std::size_t index = alarms_.pop().label;
     prefetch_next_start();
     if (ports_[index].alarm == now_) {
@@ -89,6 +100,17 @@ void SharedNetwork::start_head(std::size_t index) {
   Port& port = ports_[index];
   const PoolId id = take_head(port.waiting);
   Queued& transfer = transfers_[id];
+  const Duration burst = paths_.medium(transfer.from, transfer.to).burst;
+  // Concurrent streams meet on the node's link; the interface only spaces their starts.
+  const auto space_start = [&] {
+    port.interface.take(now_, {}, std::max(transfer.gap - transfer.wire, Duration::zero()), burst);
+  };
+  if (windowed_ != nullptr && transfer.from != transfer.to) [[unlikely]] {
+    space_start();
+    windowed_->start(id, transfer, now_);
+    set_alarm(index);
+    return;
+  }
   for (PoolId other = port.active; other != no_id; other = transfers_[other].next) {
     if (transfers_[other].peer == transfer.peer) {
       append(transfers_[other].behind, id);
@@ -97,7 +119,6 @@ void SharedNetwork::start_head(std::size_t index) {
     }
   }
 
-  const Duration burst = paths_.medium(transfer.from, transfer.to).burst;
   Interface serial = port.interface;
   transfer.alone_end = serial.take(now_, transfer.wire, transfer.gap, burst);
   const auto end =
@@ -105,8 +126,7 @@ void SharedNetwork::start_head(std::size_t index) {
   if (end || streams_of(transfer) == 1) {
     port.interface = serial;
   } else {
-    // Concurrent streams meet on the node's link; the interface only spaces their starts.
-    port.interface.take(now_, {}, std::max(transfer.gap - transfer.wire, Duration::zero()), burst);
+    space_start();
   }
   if (end) {
     deliver(id, *end);

@@ -8,23 +8,9 @@
 #include "sim/network/interface.hpp"
 #include "sim/network/model.hpp"
 #include "sim/network/sharing.hpp"
+#include "sim/network/windowed_links.hpp"
 
 namespace gapsim {
-
-/// Data or a control message, handed to a rank's interface.
-struct Transfer {
-  std::uint64_t label = 0;  ///< The caller's.
-  Rank rank = 0;            ///< Whose interface it uses.
-  Rank peer = 0;
-  NodeId from = 0;
-  NodeId to = 0;
-  Duration ready{};
-  Duration wire{};
-  Duration gap{};
-  Duration flight{};
-  Bytes load{};
-  bool holds_sender = false;  ///< Its departure matters to a rank, and not only its arrival.
-};
 
 struct Delivery {
   std::uint64_t label = 0;
@@ -87,6 +73,7 @@ class SharedNetwork {
   Paths& paths_;
   std::size_t ranks_;
   std::unique_ptr<Sharing> sharing_;
+  std::unique_ptr<WindowedLinks> windowed_;  ///< If present, it takes all that is between nodes.
   std::vector<Port> ports_;  ///< Each rank's between nodes, and then each rank's within its node.
   Pool<Queued> transfers_;
   TimeQueue alarms_;

@@ -43,6 +43,7 @@ struct Platform {
   Transport within_node;
   TimePerByte memory_rate;     ///< Shared by all messages within a node; zero if unlimited.
   TimePerByte reduction_rate;  ///< Combining two buffers in a reduction.
+  TimePerByte self_copy_rate;  ///< A rank's message to itself; 0 sends it as any within the node.
   std::optional<Storage> storage;
   CollectiveRules collectives;
   /// Null stands for a star whose links run at between_nodes.wire_rate().

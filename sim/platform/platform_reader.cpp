@@ -32,7 +32,8 @@ void check_sections(const Field& root) {
         "open the platform with a newer gapsim");
   }
   root.allow_keys({"nodes", "network", "within_node", "topology", "collectives", "reduction",
-                   "storage", "recorded_speed", "noise", "calibration", "definitions", "version"});
+                   "self_copy", "storage", "recorded_speed", "noise", "calibration", "definitions",
+                   "version"});
 }
 
 Storage read_storage(const Field& section) {
@@ -51,7 +52,7 @@ Storage read_storage(const Field& section) {
 }
 
 /// "0.25ns/B" or "4GB/s".
-TimePerByte read_reduction(const Field& field) {
+TimePerByte read_rate(const Field& field) {
   const std::string& text = field.text();
   const bool bandwidth = text.ends_with('s') || text == "unlimited";
   return bandwidth ? parse_bandwidth(field.typed()) : parse_time_per_byte(field.typed());
@@ -108,7 +109,10 @@ Platform read_platform(const Field& as_written, const std::vector<std::string>& 
   Platform platform{.source = root.where.source};
   read_transports(root, platform);
   if (const Field* field = root.find("reduction")) {
-    platform.reduction_rate = read_reduction(*field);
+    platform.reduction_rate = read_rate(*field);
+  }
+  if (const Field* field = root.find("self_copy")) {
+    platform.self_copy_rate = read_rate(*field);
   }
   if (const Field* section = root.find("storage")) {
     platform.storage = read_storage(*section);

@@ -74,6 +74,9 @@ std::string to_yaml(const Platform& platform, int digits) {
   if (platform.reduction_rate.picoseconds > 0) {
     text += "reduction: " + spell_time_per_byte(platform.reduction_rate, digits) + "\n";
   }
+  if (platform.self_copy_rate.picoseconds > 0) {
+    text += "self_copy: " + spell_time_per_byte(platform.self_copy_rate, digits) + "\n";
+  }
   if (platform.storage) {
     text += write_storage(*platform.storage, digits);
   }

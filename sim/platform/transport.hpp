@@ -73,6 +73,10 @@ struct Transport {
   Bytes send_buffer{};  ///< How far a sender may run ahead of its interface.
   Bytes burst{};        ///< What an idle interface or link passes at once: a token bucket.
   int streams = 1;      ///< How many peers a rank's interface serves at a time, sharing evenly.
+  Bytes
+      window{};  ///< What a connection keeps unacknowledged in the links' queues; 0 for no queues.
+  /// With a window, the share of the bytes that comes back as acknowledgements.
+  double reverse_load = 0;
 
   [[nodiscard]] MessageCost cost(Bytes size) const;
   /// G of the largest messages: the speed of the wire.

@@ -181,6 +181,14 @@ TEST_P(Contention, ALateFlowSharesOnlyWhatIsLeft) {
               about(one_way(size) + (GetParam() == NetworkModel::loggp ? 0us : 40us) + 1ms));
 }
 
+TEST_P(Contention, AMessageToOneselfIsACopyThatLeavesTheInterfaceFree) {
+  Program program{2};
+  program[0].send(0, large).send(1, 1_B).recv(0);
+  program[1].recv(0);
+  const Duration copy = overhead + TimePerByte{100} * large;
+  EXPECT_THAT(run(program, textbook({"self_copy=10GB/s"})).time, about(copy + one_way(1_B)));
+}
+
 TEST_P(Contention, PairsShareAFatTreesUplink) {
   const Platform platform = parse_platform(
       "nodes: {count: 8, cores: 1}\nnetwork: {L: 10us, o: 2us, g: 3us, G: 1ns/B}\n"

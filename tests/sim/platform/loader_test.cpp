@@ -30,6 +30,8 @@ const std::string piecewise = nodes + R"(network:
   send_buffer: 2MiB
   burst: 3200B
   streams: 4
+  window: 48KiB
+  reverse_load: 25%
   segments:
     - {from: 4KiB, L: -100ns - 0.01ns/B, bandwidth: 5GB/s}
     - {from: 1MiB, o: 2us}
@@ -61,7 +63,9 @@ TEST(Loader, SegmentsInheritFromTheOneBefore) {
                        ProgressRule::in_calls,
                        2_MiB,
                        3200_B,
-                       4}));
+                       4,
+                       48_KiB,
+                       0.25}));
 }
 
 TEST(Loader, WithinNodeTakesTheRestFromTheNetwork) {
