@@ -5,9 +5,6 @@
 namespace gapsim {
 namespace {
 
-/// Bounds the memory of an all-to-all, whose routes outnumber its ranks by far.
-constexpr std::size_t max_remembered_routes = 1U << 20U;
-
 bool fits(TimePerByte rate, Bytes size) {
   return std::abs(rate.picoseconds) * static_cast<double>(count(size)) <
          static_cast<double>(horizon.count()) / 8;
@@ -65,23 +62,11 @@ void Paths::limit_to(TimePerByte rate, PathCost& cost) const {
 }
 
 const PathCost& Paths::along_route(NodeId from, NodeId to, const PathCost& nearest) {
-  const Route& way = route(from, to);
+  const RouteCache::Known way = route(from, to);
   routed_ = nearest;
   routed_.latency += way.extra_latency;
   limit_to(way.slowest, routed_);
   return routed_;
-}
-
-const Route& Paths::route(NodeId from, NodeId to) {
-  if (routes_.size() == max_remembered_routes) {
-    routes_.clear();
-  }
-  const auto [entry, is_new] =
-      routes_.try_emplace(static_cast<std::uint64_t>(from) << 32U | static_cast<std::uint64_t>(to));
-  if (is_new) {
-    platform_.topology->find_route(from, to, entry->second);
-  }
-  return entry->second;
 }
 
 }  // namespace gapsim

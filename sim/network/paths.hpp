@@ -1,8 +1,8 @@
 #pragma once
 
 #include <array>
-#include <unordered_map>
 
+#include "sim/network/route_cache.hpp"
 #include "sim/platform/platform.hpp"
 
 namespace gapsim {
@@ -59,7 +59,9 @@ class Paths {
   [[nodiscard]] Duration self_copy(Bytes size) const;
 
   /// Needs a topology and two different nodes. Valid until the next call.
-  const Route& route(NodeId from, NodeId to);
+  RouteCache::Known route(NodeId from, NodeId to) {
+    return routes_.find(*platform_.topology, from, to);
+  }
 
  private:
   [[nodiscard]] PathCost work_out(const Medium& medium, Bytes size) const;
@@ -70,7 +72,7 @@ class Paths {
   bool transparent_;
   std::array<Medium, 2> media_;
   PathCost routed_;
-  std::unordered_map<std::uint64_t, Route> routes_;
+  RouteCache routes_;
 };
 
 }  // namespace gapsim
