@@ -16,7 +16,8 @@ void find_hops(Paths& paths, NodeId from, NodeId to, std::vector<Hop>& hops) {
     const TimePerByte rate = paths.platform().between_nodes.wire_rate();
     hops = {{2 * static_cast<LinkId>(from), rate}, {2 * static_cast<LinkId>(to) + 1, rate}};
   } else {
-    hops = paths.route(from, to).hops;
+    const std::span<const Hop> known = paths.route(from, to).hops;
+    hops.assign(known.begin(), known.end());
   }
 }
 
