@@ -44,7 +44,8 @@ std::vector<Rank> ranks_to_list(const Validation& result, std::size_t most) {
 }
 
 std::string findings_text(const Validation& result) {
-  std::string text = result.findings.empty() ? "\nNo findings.\n" : "\nFindings\n";
+  std::string text =
+      result.findings.empty() ? "\nNo findings: no cause stands out.\n" : "\nFindings\n";
   int number = 0;
   for (const Finding& finding : result.findings) {
     text += fmt::format("  {}. {}, {} ({:.1f}% of the run)\n", ++number, finding.kind,

@@ -38,7 +38,7 @@ class AnchoredReplayBooks final : public Judge {
     books_.traffic.add_call(rank, call, excess);
     books_.computing[rank] += call.compute;
     book(books_.by_family[static_cast<std::size_t>(family_of(call.purpose))], call, excess);
-    if (!call.sends.empty()) {
+    if (call.purpose == Operation::send && !call.sends.empty()) {
       book(books_.sends_by_size[size_class(*call.size)], call, excess);
     }
   }

@@ -40,7 +40,7 @@ struct Comparison {
   std::vector<Outlier> outliers;
   std::vector<Seconds> computing;                    ///< Each rank's, as measured.
   std::array<Excess, operation_count> by_family{};   ///< See family_of().
-  std::array<Excess, size_classes> sends_by_size{};  ///< Calls that complete a send.
+  std::array<Excess, size_classes> sends_by_size{};  ///< Calls that mainly complete a send.
 };
 
 }  // namespace gapsim::validation

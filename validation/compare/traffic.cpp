@@ -25,6 +25,14 @@ void check_order(Connection& connection, Duration sent, Duration received) {
 
 }  // namespace
 
+Slowdown sum_of(std::span<const Slowdown> series) {
+  Slowdown sum;
+  for (const Slowdown& bin : series) {
+    sum += bin;
+  }
+  return sum;
+}
+
 void Samples::add(const MessageSample& sample) {
   if ((seen_++ & (stride_ - 1)) != 0) {
     return;
@@ -123,6 +131,14 @@ void Traffic::add_message(const MessageEvent& message, Duration sent,
                         message.arrival + cost.receive_overhead - message.sent};
     receiver.within_node = nodes_[source] == nodes_[destination];
   }
+}
+
+Slowdown Traffic::slowdown() const {
+  Slowdown all;
+  for (const Connection& connection : connections) {
+    all += connection.slowdown;
+  }
+  return all;
 }
 
 /// An eager send does not hold up a call that also receives.

@@ -25,6 +25,8 @@ struct Slowdown {
   [[nodiscard]] double ratio() const { return exposure.count() > 0 ? excess / exposure : 0; }
 };
 
+Slowdown sum_of(std::span<const Slowdown> series);
+
 /// All messages from one rank to another.
 struct Connection {
   Rank source = 0;
@@ -80,6 +82,9 @@ class Traffic {
   void add_message(const MessageEvent& message, Duration sent, const MeasuredCall& receiving);
   /// Shares out a call's excess among the connections that it waited for.
   void add_call(Rank rank, const MeasuredCall& call, Duration excess);
+
+  /// Of all connections together.
+  [[nodiscard]] Slowdown slowdown() const;
 
   Links links;
   std::deque<Connection> connections;

@@ -11,7 +11,9 @@ namespace {
 void check_messages(Inquiry& inquiry) {
   const Comparison& comparison = inquiry.comparison;
   const Seconds unexplained = inquiry.unexplained_in_network();
-  if (!inquiry.matters(inquiry.cost(unexplained))) {
+  // A machine in its calibrated state also strays by some percent from the fitted times.
+  const Seconds usual = 2 * inquiry.threshold * comparison.traffic.slowdown().exposure;
+  if (!inquiry.matters(inquiry.cost(unexplained)) || std::chrono::abs(unexplained) < usual) {
     return;
   }
   const Ledger& own = comparison.own_errors;

@@ -23,13 +23,8 @@ struct Candidate {
 };
 
 double family_ratio(const Traffic& traffic, Operation family) {
-  Slowdown all;
-  if (const auto series = traffic.over_time.find(family); series != traffic.over_time.end()) {
-    for (const Slowdown& bin : series->second) {
-      all += bin;
-    }
-  }
-  return all.ratio();
+  const auto series = traffic.over_time.find(family);
+  return series == traffic.over_time.end() ? 0 : sum_of(series->second).ratio();
 }
 
 /// If point-to-point messages are as far off, the network is at fault.

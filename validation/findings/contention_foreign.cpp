@@ -12,12 +12,12 @@ void find_foreign_traffic(Inquiry& inquiry) {
     return;
   }
   const std::optional<Suspect> suspect = locate_slowdown(inquiry.comparison);
-  if (!suspect || suspect->slowdown.excess <= 0s ||
-      !inquiry.matters(inquiry.cost(suspect->slowdown.excess))) {
+  if (!suspect || suspect->own_excess() <= 0s ||
+      !inquiry.matters(inquiry.cost(suspect->own_excess()))) {
     return;
   }
   Finding finding{
-      .seconds = inquiry.cost(inquiry.explain_in_network(suspect->slowdown.excess)),
+      .seconds = inquiry.cost(inquiry.explain_in_network(suspect->own_excess())),
       .summary = fmt::format("Messages through '{}' take {} modelled, while others are off by {}. "
                              "The program's own traffic explains none of that.",
                              suspect->name, slowdown_text(suspect->slowdown.ratio()),

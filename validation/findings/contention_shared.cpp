@@ -106,10 +106,7 @@ Finding describe_bottleneck(const Bottleneck& worst, std::size_t alike,
 
 void find_shared_links(Inquiry& inquiry) {
   const Traffic& traffic = inquiry.comparison.traffic;
-  Slowdown all;
-  for (const Connection& connection : traffic.connections) {
-    all += connection.slowdown;
-  }
+  const Slowdown all = traffic.slowdown();
   std::map<LinkRole, std::vector<Bottleneck>> by_role;
   for (Bottleneck& bottleneck : bottlenecks_of(inquiry)) {
     bottleneck.beyond = inquiry.cost(own_excess(bottleneck, all, inquiry));

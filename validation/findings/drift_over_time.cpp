@@ -21,14 +21,6 @@ struct Change {
   [[nodiscard]] Seconds added() const { return after.excess - before.ratio() * after.exposure; }
 };
 
-Slowdown sum_of(std::span<const Slowdown> series) {
-  Slowdown sum;
-  for (const Slowdown& bin : series) {
-    sum += bin;
-  }
-  return sum;
-}
-
 /// The least-squares fit of two ratios.
 std::optional<Change> best_change(std::span<const Slowdown> series) {
   const Slowdown all = sum_of(series);

@@ -14,30 +14,38 @@ auto in_network(Times& by_family) {
   return std::span{by_family}.subspan(first, end - first);
 }
 
-/// A second of excess delays the run by a second if ranks take turns, by 1/P if they lose it side
-/// by side, and not at all if it only shortens a wait. The run's error tells which it was, unless
-/// excesses of both signs cancel in it.
-double leverage_of(const Comparison& comparison) {
-  Seconds net = -comparison.errors.computation.error;
-  Seconds gross = std::chrono::abs(net);
-  for (const Excess& family : comparison.by_family) {
-    net += family.time;
-    gross += std::chrono::abs(family.time);
-  }
-  if (2 * std::chrono::abs(net) <= gross) {
-    return 1.0 / comparison.trace().ranks();
-  }
-  const Seconds shortfall = comparison.measured.time - comparison.prediction.time;
-  return std::clamp(shortfall / net, 0.0, 1.0);
-}
-
 }  // namespace
 
-Inquiry::Inquiry(const Comparison& compared, double threshold)
+Inquiry::Inquiry(const Comparison& compared, double least_share)
     : comparison{compared},
+      threshold{least_share},
       least_{std::max<Seconds>(threshold * Seconds{compared.measured.time}, 1ns)},
-      leverage_{leverage_of(compared)} {
+      shortfall_{compared.measured.time - compared.prediction.time},
+      net_excess_{-compared.errors.computation.error} {
   std::ranges::transform(comparison.by_family, unexplained_.begin(), &Excess::time);
+  Seconds gross = std::chrono::abs(net_excess_);
+  for (const Seconds excess : unexplained_) {
+    net_excess_ += excess;
+    gross += std::chrono::abs(excess);
+  }
+  excesses_cancel_ = 2 * std::chrono::abs(net_excess_) <= gross;
+}
+
+// A second of excess delays the run by a second if ranks take turns, by 1/P if they lose it side by
+// side, and not at all if it only shortens a wait. The run's error tells which it was, unless
+// excesses of both signs cancel in it.
+Seconds Inquiry::cost(Seconds excess) const {
+  if (excesses_cancel_ || net_excess_ == 0s) {
+    return excess / comparison.trace().ranks();
+  }
+  return excess * std::clamp(shortfall_ / net_excess_, 0.0, 1.0);
+}
+
+Seconds Inquiry::settle(Seconds excess, Seconds length) {
+  const Seconds worth = std::min(length, std::max({cost(excess), shortfall_, Seconds{}}));
+  shortfall_ -= worth;
+  net_excess_ -= excess;
+  return worth;
 }
 
 Seconds Inquiry::unexplained_in_network() const {

@@ -9,11 +9,13 @@ namespace gapsim::validation {
 /// fault is not reported again under a vaguer name.
 class Inquiry {
  public:
-  /// `threshold` is the share of the measured time that a finding must be worth.
-  Inquiry(const Comparison& compared, double threshold);
+  Inquiry(const Comparison& compared, double least_share);
 
   /// The run time that an excess, summed over ranks, is worth. It keeps its sign.
-  [[nodiscard]] Seconds cost(Seconds excess) const { return leverage_ * excess; }
+  [[nodiscard]] Seconds cost(Seconds excess) const;
+  /// For an excess that held up the run at one time: it is worth that `length`, as far as the run's
+  /// error reaches. Returns its worth; other excesses then share only the rest of the error.
+  Seconds settle(Seconds excess, Seconds length);
   [[nodiscard]] bool matters(Seconds run_time) const {
     return std::chrono::abs(run_time) >= least_;
   }
@@ -32,13 +34,16 @@ class Inquiry {
   void report(Finding finding) { findings.push_back(std::move(finding)); }
 
   const Comparison& comparison;
+  double threshold;  ///< The share of the measured time that a finding must be worth.
   std::vector<Finding> findings;
   /// If so, the messages that the replay made of them say nothing about real links.
   bool collectives_differ = false;
 
  private:
   Seconds least_;
-  double leverage_;
+  Seconds shortfall_;  ///< Of the prediction.
+  Seconds net_excess_;
+  bool excesses_cancel_ = false;
   std::array<Seconds, operation_count> unexplained_{};
 };
 

@@ -41,7 +41,7 @@ bool is_program_step(std::span<const Outlier> group, Rank ranks) {
 }
 
 /// Of the ranks that lost about the whole time, the one that goes on first held up the others.
-Stall stall_of(std::span<const Outlier> group, const Inquiry& inquiry) {
+Stall stall_of(std::span<const Outlier> group, Inquiry& inquiry) {
   const Outlier& longest = *std::ranges::max_element(group, {}, &Outlier::length);
   Stall stall{longest};
   Seconds in_calls{};
@@ -52,8 +52,8 @@ Stall stall_of(std::span<const Outlier> group, const Inquiry& inquiry) {
       stall.cause = outlier;
     }
   }
-  stall.seconds = stall.cause.in_call ? std::min<Seconds>(inquiry.cost(in_calls), longest.length)
-                                      : stall.cause.length;
+  stall.seconds =
+      stall.cause.in_call ? inquiry.settle(in_calls, longest.length) : Seconds{stall.cause.length};
   return stall;
 }
 

@@ -1,5 +1,5 @@
-// Each candidate claims that its connections share one slowdown and all others have none. The best
-// least-squares fit wins, if it is clearly better than one slowdown for the whole network.
+// Each candidate claims that its connections share one slowdown, and all others a much smaller one.
+// The best least-squares fit wins, if it explains most of the differences between connections.
 
 #include "validation/findings/suspect.hpp"
 
@@ -56,19 +56,29 @@ std::optional<Suspect> locate_slowdown(const Comparison& comparison) {
   const Traffic& traffic = comparison.traffic;
   std::vector<Slowdown> candidates(traffic.links.all().size() + 1 +
                                    std::ranges::max(comparison.scenario.placement.node_of_rank));
-  Slowdown all;
+  const Slowdown all = traffic.slowdown();
+  double differences = -fit_of(all);
   for (const Connection& connection : traffic.connections) {
-    all += connection.slowdown;
+    differences += fit_of(connection.slowdown);
     for (const std::size_t candidate : candidates_of(connection, comparison)) {
       candidates[candidate] += connection.slowdown;
     }
   }
-  const auto best = static_cast<std::size_t>(std::ranges::max_element(candidates, {}, fit_of) -
+  const auto rest_of = [&](const Slowdown& part) {
+    return Slowdown{all.excess - part.excess, all.exposure - part.exposure};
+  };
+  const auto gain_of = [&](const Slowdown& part) {
+    const Slowdown rest = rest_of(part);
+    const bool stands_out = rest.exposure > 1e-3 * all.exposure &&
+                            part.excess.count() * all.excess.count() > 0 &&
+                            std::abs(part.ratio()) > 2 * std::abs(rest.ratio());
+    return stands_out ? fit_of(part) + fit_of(rest) - fit_of(all) : 0;
+  };
+  const auto best = static_cast<std::size_t>(std::ranges::max_element(candidates, {}, gain_of) -
                                              candidates.begin());
   const Slowdown& slowdown = candidates[best];
-  const Slowdown elsewhere{all.excess - slowdown.excess, all.exposure - slowdown.exposure};
-  if (fit_of(slowdown) <= 1.1 * fit_of(all) || slowdown.excess * all.excess.count() <= 0s ||
-      std::abs(slowdown.ratio()) < 3 * std::abs(elsewhere.ratio())) {
+  const Slowdown elsewhere = rest_of(slowdown);
+  if (gain_of(slowdown) <= 0 || 2 * gain_of(slowdown) < differences) {
     return std::nullopt;
   }
   Suspect suspect{name_of(best, candidates, traffic.links), slowdown, elsewhere};

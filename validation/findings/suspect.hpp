@@ -13,6 +13,10 @@ struct Suspect {
   Slowdown elsewhere;
   std::vector<const Connection*> connections;
 
+  /// Beyond what the rest of the network has too.
+  [[nodiscard]] Seconds own_excess() const {
+    return slowdown.excess - elsewhere.ratio() * slowdown.exposure;
+  }
   /// Fills in the link, the ranks and the sizes.
   void describe(Finding& finding) const;
 };

@@ -264,6 +264,20 @@ TEST_F(Findings, AStallInACallIsBlamedOnItsRankAlone) {
   }
 }
 
+TEST_F(Findings, TwoFaultsAtOnceShareTheError) {
+  const Validation& stalled = validate(ring(), {"network.G=1.15ns/B"}, one_stall());
+  ASSERT_EQ(stalled.findings.size(), 2);
+  EXPECT_EQ(stalled.findings[0].kind, "noise");
+  EXPECT_THAT(stalled.findings[0].seconds, near(2ms));
+  EXPECT_EQ(stalled.findings[1].kind, "calibration");
+  EXPECT_THAT(stalled.findings[1].seconds, near(80 * 15us, 0.1));
+
+  const Validation& crowded = validate(ring(), {"network.G=1.5ns/B"}, rank_2_loses(400us));
+  ASSERT_FALSE(crowded.findings.empty());
+  EXPECT_EQ(crowded.findings[0].kind, "contention");
+  EXPECT_THAT(crowded.findings[0].link, HasSubstr("node 2 in"));
+}
+
 TEST_F(Findings, AStallInAComputationIsFoundThoughThePredictionIsRight) {
   const auto pausing = [](bool everyone) {
     return repeat(4, 40, [=](RankScript& script, Rank rank, int time) {
