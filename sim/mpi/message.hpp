@@ -44,6 +44,9 @@ enum class Protocol : std::uint8_t {
   get,           ///< Request, and the receiver fetches the data.
 };
 
+/// The parts of a protocol that cross the network.
+enum class Leg : std::uint8_t { data, request, reply, done };
+
 constexpr bool needs_answer(Protocol protocol) { return protocol >= Protocol::synchronous; }
 
 /// Both sides of one message, made by whichever comes first. A time is `never` until it is known,

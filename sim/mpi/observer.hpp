@@ -4,6 +4,8 @@
 
 namespace gapsim {
 
+struct PathCost;
+
 /// A record of the trace, replayed.
 struct CallEvent {
   Rank rank = 0;
@@ -32,6 +34,28 @@ struct MessageEvent {
   Duration contention{};  ///< How much later its data left than LogGP alone would have it.
 };
 
+/// A leg of a message, handed to an interface. An id is reused once its message is done with.
+struct LegEvent {
+  MessageId id = no_id;
+  const Message* message = nullptr;
+  Leg leg = Leg::data;
+  Rank from = 0;  ///< Whose interface it takes.
+  Rank to = 0;
+  Bytes size{};  ///< Of the whole message.
+  const PathCost* cost = nullptr;
+  Duration ready{};
+  Duration departure{};  ///< Of its last byte, if no link were shared.
+};
+
+/// One request of a wait, in the order in which the wait takes them.
+struct CompletionEvent {
+  MessageId id = no_id;
+  const Message* message = nullptr;
+  Request::Side side = Request::Side::receive;
+  Duration wait_start{};  ///< When the wait turned to it.
+  Duration time{};        ///< When it was complete, which may be earlier.
+};
+
 /// Watches a replay. Each rank's calls come in order, and a message comes before the call that
 /// completes it, but ranks run ahead of each other: events are not in the order of time.
 class Observer {
@@ -40,6 +64,11 @@ class Observer {
 
   virtual void on_call(const CallEvent& /*call*/) {}
   virtual void on_message(const MessageEvent& /*message*/) {}
+
+  // Finer events, from which the causes of each time can be told.
+  virtual void on_post(MessageId /*id*/, const Message& /*message*/) {}
+  virtual void on_leg(const LegEvent& /*leg*/) {}
+  virtual void on_completion(const CompletionEvent& /*completion*/) {}
 };
 
 /// Changes how long computations take: to add noise, or to hold calls back to measured times.

@@ -36,6 +36,7 @@ void post(World& world, Caller caller, MessageId id) {
   message.posted = caller.clock;
   if (world.observer != nullptr) [[unlikely]] {
     world.message_histories[id].receive_call = caller.process.cursor.number();
+    world.observer->on_post(id, message);
   }
   if (needs_answer(message.protocol)) [[unlikely]] {
     expect_answer(world, message);

@@ -194,9 +194,14 @@ void transmit(World& world, Leg leg, MessageId id, Process& from, const Process&
   if (departure > horizon) [[unlikely]] {
     throw_beyond_horizon(world.platform);
   }
-  if (world.observer != nullptr && leg == Leg::data) {
-    world.message_histories[id].data_ready = ready;
-    world.message_histories[id].alone_departure = departure;
+  if (world.observer != nullptr) [[unlikely]] {
+    MessageHistory& history = world.message_histories[id];
+    if (leg == Leg::data) {
+      history.data_ready = ready;
+      history.alone_departure = departure;
+    }
+    world.observer->on_leg(
+        {id, &world.messages[id], leg, from.rank, to.rank, history.size, &cost, ready, departure});
   }
   if (!world.shares_links(from, to)) {
     on_leg(world, leg, id, departure, departure + cost.flight());

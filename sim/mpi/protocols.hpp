@@ -4,9 +4,6 @@
 
 namespace gapsim {
 
-/// The parts of a protocol that cross the network.
-enum class Leg : std::uint8_t { data, request, reply, done };
-
 /// Who starts a transfer, and whose time it takes: the rank's, or a background task's.
 struct Caller {
   Process& process;

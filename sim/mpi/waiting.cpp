@@ -54,6 +54,8 @@ WaitEnd end_of_wait(World& world, Waiter& waiter, Duration start) {
 void clear_wait(World& world, Waiter& waiter, Duration start) {
   for (const Request request : waiter.requests) {
     if (world.observer != nullptr) {
+      world.observer->on_completion({request.message(), &world.messages[request.message()],
+                                     request.side(), start, world.completion(request)});
       start = after(world, start, request);
       if (request.side() == Request::Side::receive) {
         report_message(world, request.message(), start);
