@@ -230,6 +230,17 @@ FlopRate parse_flop_rate(const Typed& value) {
   return {static_cast<double>(parse(value, rate))};
 }
 
+double parse_watts(const Typed& value) {
+  static constexpr auto watts = std::to_array<Unit>({{"mW", 1e-3L}, {"W", 1}, {"kW", 1e3}});
+  constexpr Dimension power{[](std::string_view unit) { return look_up(watts, unit); },
+                            "mW, W or kW",
+                            "W",
+                            0,
+                            1e9,
+                            "of at most 1000000kW"};
+  return static_cast<double>(parse(value, power));
+}
+
 double parse_percentage(const Typed& value) {
   constexpr Dimension share{[](std::string_view unit) { return unit == "%" ? 0.01L : Scale{}; },
                             "%",
@@ -281,6 +292,10 @@ std::string spell(Bytes size) {
 std::string spell(FlopRate rate, int digits) {
   return shortest(rate.per_second, prefixes, "flop/s", digits,
                   [&](const Typed& text) { return parse_flop_rate(text) == rate; });
+}
+
+std::string spell_watts(double watts, int digits) {
+  return digits < all_digits ? fmt::format("{:.{}g}W", watts, digits) : fmt::format("{}W", watts);
 }
 
 std::string spell_time_per_byte(TimePerByte rate, int digits) {

@@ -28,6 +28,8 @@ TimePerByte parse_bandwidth(const Typed& value);
 TimePerByte parse_time_per_byte(const Typed& value, Sign sign = Sign::not_negative);
 /// "2.5Gflop/s", "2.5GFLOPS", "2.5Gf".
 FlopRate parse_flop_rate(const Typed& value);
+/// "95W", "1.2kW".
+double parse_watts(const Typed& value);
 /// "5%" gives 0.05.
 double parse_percentage(const Typed& value);
 /// "2x" gives 2. Never zero.
@@ -42,6 +44,7 @@ constexpr int all_digits = 20;
 std::string spell(Duration time, int digits = all_digits);
 std::string spell(Bytes size);
 std::string spell(FlopRate rate, int digits = all_digits);
+std::string spell_watts(double watts, int digits = all_digits);
 std::string spell_time_per_byte(TimePerByte rate, int digits = all_digits);
 std::string spell_bandwidth(TimePerByte rate, int digits = all_digits);
 

@@ -202,6 +202,13 @@ void warn_of_setup(const SampleSet& set, Calibration& calibration) {
   }
 }
 
+Noise measured_noise(const SampleSet& set) {
+  const double longest = std::clamp(set.number("longest_detour_s").value_or(0), 0.0, 1e5);
+  return {.detour_share =
+              std::clamp(set.number("noise_share").value_or(0), 0.0, Noise::most_detour_share),
+          .longest_detour = std::max(from_seconds(longest), Noise::shortest_detour)};
+}
+
 std::vector<std::pair<std::string, std::string>> list_facts(const SampleSet& set) {
   std::vector<std::pair<std::string, std::string>> facts;
   const auto add = [&](const char* label, const std::string& value) {
@@ -239,6 +246,7 @@ Calibration calibrate(const SampleSet& set, const Extent& extent) {
                      "calibrate again, on two ranks or more and with a larger --budget"};
   }
   calibration.platform = assemble(set, calibration.transports, extent);
+  calibration.platform.noise = measured_noise(set);
   warn_of_setup(set, calibration);
   warn_of_shared_links(set, calibration);
   for (const FittedTransport& fitted : calibration.transports) {

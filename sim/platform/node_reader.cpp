@@ -59,7 +59,7 @@ std::vector<std::string> read_names(const Field& group) {
 
 /// Zero if the group has neither a count nor names.
 NodeId read_count(const Field& group) {
-  group.allow_keys({"count", "cores", "speed", "names"});
+  group.allow_keys({"count", "cores", "speed", "names", "power"});
   const Field* count = group.find("count");
   return static_cast<NodeId>(count == nullptr ? std::ssize(read_names(group))
                                               : parse_integer(count->typed(), 1, max_nodes));

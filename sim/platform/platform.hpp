@@ -9,6 +9,8 @@
 #include "sim/base/error.hpp"
 #include "sim/base/units.hpp"
 #include "sim/platform/collective_rules.hpp"
+#include "sim/platform/noise.hpp"
+#include "sim/platform/power.hpp"
 #include "sim/platform/topology.hpp"
 #include "sim/platform/transport.hpp"
 
@@ -24,6 +26,7 @@ struct NodeGroup {
   double relative_speed = 1;       ///< Against the machine that recorded the trace.
   FlopRate flop_rate;              ///< Of one core, for traces that count flops.
   std::vector<std::string> names;  ///< Of its first nodes. The others are called node-N.
+  std::optional<NodePower> power;
 
   friend bool operator==(const NodeGroup&, const NodeGroup&) = default;
 };
@@ -46,6 +49,9 @@ struct Platform {
   TimePerByte self_copy_rate;  ///< A rank's message to itself; 0 sends it as any within the node.
   std::optional<Storage> storage;
   CollectiveRules collectives;
+  Noise noise;
+  LinkPower link_power;                   ///< Of the links that have none of their own.
+  std::vector<LinkPower> own_link_power;  ///< By link, if a SimGrid file gives any.
   /// Null stands for a star whose links run at between_nodes.wire_rate().
   std::shared_ptr<const Topology> topology;
   std::string topology_yaml;  ///< The `topology:` section on one line, to write it back.

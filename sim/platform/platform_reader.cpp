@@ -6,7 +6,9 @@
 #include "sim/base/files.hpp"
 #include "sim/platform/collective_rules_yaml.hpp"
 #include "sim/platform/node_reader.hpp"
+#include "sim/platform/noise_yaml.hpp"
 #include "sim/platform/platform_file.hpp"
+#include "sim/platform/power_yaml.hpp"
 #include "sim/platform/topologies/registry.hpp"
 #include "sim/platform/transport_yaml.hpp"
 #include "sim/platform/yaml_reader.hpp"
@@ -32,8 +34,8 @@ void check_sections(const Field& root) {
         "open the platform with a newer gapsim");
   }
   root.allow_keys({"nodes", "network", "within_node", "topology", "collectives", "reduction",
-                   "self_copy", "storage", "recorded_speed", "noise", "calibration", "definitions",
-                   "version"});
+                   "self_copy", "storage", "recorded_speed", "power", "noise", "calibration",
+                   "definitions", "version"});
 }
 
 Storage read_storage(const Field& section) {
@@ -92,6 +94,7 @@ void read_machine(const Field& root, const Field& as_written, Platform& platform
                             fs::path{platform.source}.parent_path()});
     platform.topology = wiring.topology;
     platform.topology_yaml = wiring.yaml.empty() ? section->to_flow() : wiring.yaml;
+    platform.own_link_power = wiring.link_power;
   }
   platform.nodes = read_nodes(root, as_written, wiring.hosts);
   platform.nodes_location = nodes_location(root);
@@ -120,7 +123,11 @@ Platform read_platform(const Field& as_written, const std::vector<std::string>& 
   if (const Field* section = root.find("collectives")) {
     platform.collectives = read_collective_rules(*section);
   }
+  if (const Field* section = root.find("noise")) {
+    platform.noise = read_noise(*section);
+  }
   read_machine(root, as_written, platform);
+  read_power(root, platform);
   return platform;
 }
 

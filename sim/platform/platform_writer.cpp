@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "sim/platform/collective_rules_yaml.hpp"
+#include "sim/platform/noise_yaml.hpp"
 #include "sim/platform/platform_file.hpp"
+#include "sim/platform/power_yaml.hpp"
 #include "sim/platform/transport_yaml.hpp"
 
 namespace gapsim {
@@ -27,7 +29,7 @@ std::string write_group(const NodeGroup& group, bool in_flops, int digits) {
     std::ranges::transform(group.names, names.begin(), yaml_scalar);
     text += fmt::format(", names: [{}]", fmt::join(names, ", "));
   }
-  return text + "}";
+  return text + (group.power ? ", power: " + write_power(*group.power, digits) : "") + "}";
 }
 
 std::string write_nodes(const std::vector<NodeGroup>& groups, int digits) {
@@ -80,6 +82,10 @@ std::string to_yaml(const Platform& platform, int digits) {
   if (platform.storage) {
     text += write_storage(*platform.storage, digits);
   }
+  if (platform.link_power.transfer > 0) {
+    text += "power: {link: " + spell_watts(platform.link_power.transfer, digits) + "}\n";
+  }
+  text += write_noise(platform.noise, digits);
   return text + write_collective_rules(platform.collectives);
 }
 

@@ -1,7 +1,9 @@
 // Loads one SimGrid XML platform and answers questions about it. It is a process of its own because
 // SimGrid aborts on many faulty files and routes, and holds only one such platform in a process.
 //
-// It first prints the number of hosts, and "CORES FLOPS NAME" for each. Then it answers each line:
+// It first prints the number of hosts, and "CORES FLOPS IDLE_WATTS EPSILON_WATTS FULL_WATTS NAME"
+// for each, with -1 for no wattage. One more line has "IDLE_WATTS FULL_WATTS" of every link, or
+// nothing if no link has any. Then it answers each line:
 //   route FROM TO   EXTRA_SECONDS, then "LINK BYTES_PER_SECOND SHARED" for each link
 //   link LINK       the link's name
 // An answer that begins with '!' gives the reason for a failure.
@@ -81,6 +83,31 @@ void load(const s4u::Engine& engine, const std::filesystem::path& file) {
   engine.seal_platform();
 }
 
+/// The first state of a property such as "100:120:200, 90:100:170"; nothing if it is absent.
+std::vector<double> wattages(const char* property, const std::string& owner, std::size_t most) {
+  std::vector<double> watts;
+  if (property == nullptr) {
+    return watts;
+  }
+  std::istringstream state{std::string{property, std::strcspn(property, ",")} + ":"};
+  char colon = ':';
+  for (double value = 0; colon == ':' && state >> value >> colon;) {
+    watts.push_back(value);
+  }
+  if (!state.eof() || watts.size() < 2 || watts.size() > most || watts.front() < 0 ||
+      !std::ranges::is_sorted(watts)) {
+    throw std::invalid_argument{fmt::format(
+        "{} has the wattage '{}', which is not rising numbers such as 100:200", owner, property)};
+  }
+  return watts;
+}
+
+std::string host_wattage(const s4u::Host& host) {
+  const auto watts = wattages(host.get_property("wattage_per_state"), host.get_name(), 3);
+  return watts.empty() ? "-1 -1 -1"
+                       : fmt::format("{} {} {}", watts[0], watts[watts.size() - 2], watts.back());
+}
+
 class Server {
  public:
   explicit Server(const s4u::Engine& engine) : hosts_{engine.get_all_hosts()} {
@@ -101,11 +128,20 @@ class Server {
   }
 
   void list_hosts() const {
-    std::cout << hosts_.size() << '\n';
+    std::string hosts;
     for (const s4u::Host* host : hosts_) {
-      std::cout << fmt::format("{} {} {}\n", host->get_core_count(), host->get_speed(),
-                               printable(host->get_name()));
+      hosts += fmt::format("{} {} {} {}\n", host->get_core_count(), host->get_speed(),
+                           host_wattage(*host), printable(host->get_name()));
     }
+    std::string links;
+    bool powered = false;
+    for (const s4u::Link* link : links_) {
+      auto watts = wattages(link->get_property("wattage_range"), link->get_name(), 2);
+      powered = powered || !watts.empty();
+      watts.resize(2);
+      links += fmt::format(" {} {}", watts[0], watts[1]);
+    }
+    std::cout << hosts_.size() << '\n' << hosts << (powered ? links : " ") << '\n';
   }
 
   std::string route(std::size_t from, std::size_t to) {

@@ -31,6 +31,7 @@ struct Wiring {
   std::shared_ptr<const Topology> topology;
   std::vector<NodeGroup> hosts;  ///< If the topology also describes the nodes.
   std::string yaml;              ///< If the section must be written back otherwise than it stood.
+  std::vector<LinkPower> link_power;
 };
 
 Wiring read_topology(const TopologySection& section);

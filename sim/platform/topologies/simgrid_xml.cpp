@@ -40,6 +40,10 @@ class XmlTopology final : public Topology {
       for (auto left = std::stoul(process_.read_line()); left > 0; --left) {
         add_host(process_.read_line());
       }
+      std::istringstream wattages{process_.read_line()};
+      for (double idle = 0, full = 0; wattages >> idle >> full;) {
+        link_power_.push_back({idle, full - idle});
+      }
     } catch (const SimGridFailure& failure) {
       throw load_error(file, failure.what());
     }
@@ -49,6 +53,7 @@ class XmlTopology final : public Topology {
   }
 
   [[nodiscard]] const std::vector<NodeGroup>& hosts() const { return hosts_; }
+  [[nodiscard]] const std::vector<LinkPower>& link_power() const { return link_power_; }
 
   void find_route(NodeId from, NodeId to, Route& route) const override {
     std::istringstream answer;
@@ -88,11 +93,18 @@ class XmlTopology final : public Topology {
     std::istringstream words{line};
     NodeGroup host{.count = 0};
     std::string name;
-    std::getline(words >> host.cores >> host.flop_rate.per_second >> std::ws, name);
+    double idle = 0;
+    double epsilon = 0;
+    double full = 0;
+    words >> host.cores >> host.flop_rate.per_second >> idle >> epsilon >> full;
+    std::getline(words >> std::ws, name);
     if (host.cores < 1 || host.cores > max_cores) {
       throw SimGridFailure{fmt::format("host {} must have 1 to {} cores", name, max_cores)};
     }
-    if (hosts_.empty() || hosts_.back().cores != host.cores ||
+    if (idle >= 0) {
+      host.power = {.base = idle, .wake = epsilon - idle, .compute = (full - epsilon) / host.cores};
+    }
+    if (hosts_.empty() || hosts_.back().cores != host.cores || hosts_.back().power != host.power ||
         hosts_.back().flop_rate != host.flop_rate) {
       hosts_.push_back(host);
     }
@@ -111,6 +123,7 @@ class XmlTopology final : public Topology {
   mutable XmlProcess process_;
   std::vector<NodeGroup> hosts_;
   std::vector<std::string> names_;
+  std::vector<LinkPower> link_power_;
 };
 
 }  // namespace
@@ -126,7 +139,8 @@ Wiring read_simgrid_xml(const TopologySection& section) {
   const auto topology = std::make_shared<XmlTopology>(file);
   section.require_room(Platform{.nodes = topology->hosts()}.node_count());
   return {topology, topology->hosts(),
-          fmt::format("{{kind: simgrid, file: {}}}", yaml_scalar(fs::absolute(file).string()))};
+          fmt::format("{{kind: simgrid, file: {}}}", yaml_scalar(fs::absolute(file).string())),
+          topology->link_power()};
 }
 
 }  // namespace gapsim

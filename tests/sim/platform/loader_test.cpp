@@ -294,10 +294,12 @@ TEST(Schema, ListsTheLoadersKeys) {
     return schema.at("definitions", "").at(name, "");
   };
   expect_keys(schema, {}, "");
-  for (const std::string section : {"network", "within_node", "storage", "collectives"}) {
+  for (const std::string section :
+       {"network", "within_node", "storage", "collectives", "power", "noise"}) {
     expect_keys(defined(section), {}, section + ".");
   }
   expect_keys(defined("node_group"), {}, "nodes.");
+  expect_keys(defined("node_power"), {}, "nodes.power.");
   expect_keys(defined("segment"), {}, "network.segments.0.");
   expect_keys(defined("rule"), {}, "collectives.bcast.");
   std::vector<std::string> kinds;
