@@ -6,6 +6,7 @@ target_compile_definitions(gapsim PRIVATE GAPSIM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gapsim PRIVATE
   CLI11::CLI11
   nlohmann_json::nlohmann_json
+  gapsim_analysis
   gapsim_base
   gapsim_convert
   gapsim_engine

@@ -37,7 +37,7 @@ void print_json(const Json& object) {
 
 void print_note(std::string_view text) { fmt::print(stderr, "note: {}\n", printable(text)); }
 
-Table::Table(std::initializer_list<std::string_view> headings) : widths_(headings.size()) {
+Table::Table(const std::vector<std::string>& headings) : widths_(headings.size()) {
   std::vector<std::string> cells;
   for (const std::string_view heading : headings) {
     flush_right_.push_back(heading.starts_with('>'));

@@ -24,7 +24,9 @@ class Table {
  public:
   /// Columns are flush left, or flush right if the heading starts with '>', as in ">time". If all
   /// headings are empty there is no heading line.
-  Table(std::initializer_list<std::string_view> headings);
+  Table(std::initializer_list<std::string_view> headings)
+      : Table{std::vector<std::string>{headings.begin(), headings.end()}} {}
+  explicit Table(const std::vector<std::string>& headings);
 
   void add(std::vector<std::string> cells);
   /// Whether it has no rows besides the headings.

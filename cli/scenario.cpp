@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/input.hpp"
+#include "sim/analysis/rankfile.hpp"
 #include "sim/base/text.hpp"
 #include "sim/platform/platform_file.hpp"
 
@@ -38,12 +39,21 @@ LoadedScenario::LoadedScenario(const ScenarioArguments& arguments)
     : options{.network = parse_network_model(arguments.network)},
       as_written{load_platform(arguments.platform, arguments.overrides)},
       trace{load_trace(arguments.trace)},
-      scenario{*trace, as_written, arguments.mapping} {}
+      scenario{*trace, with_recorded_names(as_written, *trace), arguments.mapping} {}
+
+std::vector<std::pair<std::string, std::string>> LoadedScenario::overview(std::string label,
+                                                                          std::string value) const {
+  return {{std::move(label), std::move(value)},
+          {"Ranks", with_commas(trace->ranks()) + ", " + scenario.placement.description},
+          {"Platform",
+           fmt::format("{}, network model {}", as_written.source, name_of(options.network))}};
+}
 
 void LoadedScenario::describe(Table& table) const {
-  table.add({"Ranks", with_commas(trace->ranks()) + ", " + scenario.placement.description});
-  table.add({"Platform",
-             fmt::format("{}, network model {}", as_written.source, name_of(options.network))});
+  const auto rows = overview({}, {});
+  for (const auto& [label, value] : std::span{rows}.subspan(1)) {
+    table.add({label, value});
+  }
 }
 
 void LoadedScenario::describe(Json& object) const {

@@ -27,7 +27,10 @@ struct ScenarioArguments {
 struct LoadedScenario {
   explicit LoadedScenario(const ScenarioArguments& arguments);
 
-  /// Rows that say what was replayed where.
+  /// Rows that say what was replayed where, after one of the caller's.
+  [[nodiscard]] std::vector<std::pair<std::string, std::string>> overview(std::string label,
+                                                                          std::string value) const;
+  /// Those rows alone.
   void describe(Table& table) const;
   /// The same as keys of an object.
   void describe(Json& object) const;

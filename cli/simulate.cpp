@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/energy.hpp"
 #include "cli/scenario.hpp"
 #include "sim/base/text.hpp"
 
@@ -33,8 +34,9 @@ std::string split_text(const RankTime& mean) {
   return table.text();
 }
 
-std::string text(const LoadedScenario& loaded, const Prediction& prediction,
+std::string text(const LoadedScenario& loaded, const MeteredPrediction& result,
                  const Arguments& arguments) {
+  const auto& [prediction, energy] = result;
   Table overview{"", ""};
   overview.add({"Predicted time",
                 to_text(prediction.time) +
@@ -50,6 +52,7 @@ std::string text(const LoadedScenario& loaded, const Prediction& prediction,
   }
   std::string all = fmt::format("{}\nThe mean rank\n{}\nThe slowest ranks\n{}", overview.text(0),
                                 split_text(prediction.mean()), slowest.text());
+  all += energy ? energy_text(*energy) : "";
   for (const std::string& caveat : loaded.caveats(prediction)) {
     all += fmt::format("\n{}\n", printable(caveat));
   }
@@ -73,8 +76,9 @@ Json to_json(const std::vector<UnderivedCalls>& functions) {
   return list;
 }
 
-Json to_json(const LoadedScenario& loaded, const Prediction& prediction,
+Json to_json(const LoadedScenario& loaded, const MeteredPrediction& result,
              const Arguments& arguments) {
+  const auto& [prediction, energy] = result;
   Json object{{"predicted_seconds", to_seconds(prediction.time)}};
   loaded.describe(object);
   add_split(object, prediction.mean());
@@ -85,21 +89,25 @@ Json to_json(const LoadedScenario& loaded, const Prediction& prediction,
                        {"end_seconds", to_seconds(prediction.ranks[rank].end)}});
     add_split(slowest.back(), prediction.ranks[rank]);
   }
+  if (energy) {
+    object["energy"] = energy_json(*energy);
+  }
   object["unmodelled"] = to_json(prediction.unmodelled);
   object["as_recorded"] = to_json(prediction.as_recorded);
   object["notes"] = loaded.caveats(prediction);
   return object;
 }
 
-Prediction predict(const LoadedScenario& loaded, const Arguments& arguments) {
+MeteredPrediction predict(const LoadedScenario& loaded, const Arguments& arguments) {
   ProgressBar bar{"simulating"};
-  return loaded.scenario.replay(
+  return replay_with_energy(
+      loaded.scenario,
       {.network = loaded.options.network, .phase = arguments.phase, .progress = bar.callback()});
 }
 
 ExitStatus run(const Arguments& arguments) {
   const LoadedScenario loaded{arguments};
-  const Prediction prediction = predict(loaded, arguments);
+  const MeteredPrediction prediction = predict(loaded, arguments);
   if (arguments.json) {
     print_json(to_json(loaded, prediction, arguments));
   } else {

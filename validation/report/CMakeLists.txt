@@ -1,4 +1,4 @@
-gapsim_library(report gapsim_findings gapsim_fit nlohmann_json::nlohmann_json)
+gapsim_library(report gapsim_analysis gapsim_findings gapsim_fit nlohmann_json::nlohmann_json)
 
 # A report is one file that works offline, so its style and scripts are compiled in.
 foreach(asset page.css plot.js heat_map.js timeline.js)
