@@ -28,3 +28,11 @@ function(gapsim_library name)
   target_include_directories(gapsim_${name} PUBLIC "$<BUILD_INTERFACE:${GAPSIM_ROOT}>")
   target_link_libraries(gapsim_${name} PUBLIC ${ARGN})
 endfunction()
+
+# Compiles all the sources of a target together.
+function(gapsim_as_one_unit target)
+  set_target_properties(${target} PROPERTIES
+    UNITY_BUILD ON
+    UNITY_BUILD_BATCH_SIZE 0
+    UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+endfunction()
