@@ -5,6 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "sim/base/error.hpp"
+#include "sim/base/unfinished.hpp"
 #include "sim/engine/deadlock.hpp"
 
 namespace gapsim::cli {
@@ -70,17 +71,37 @@ ExitStatus run(std::vector<std::string> words) {
   return ExitStatus::bad_input;
 }
 
+/// The exception being handled, as an error line and a fix.
+InputError explain_failure() {
+  try {
+    throw;
+  } catch (const InputError& error) {
+    return error;
+  } catch (const std::filesystem::filesystem_error& error) {
+    return {{error.path1().string()},
+            error.code().message(),
+            "check the path, its permissions and the free space"};
+  } catch (const std::bad_alloc&) {
+    return {{}, "out of memory", "use a smaller input, or raise the limit ('ulimit -v')"};
+  } catch (const std::system_error& error) {
+    return {{}, error.what(), "check the limits on processes and open files ('ulimit -a')"};
+  } catch (const std::exception& error) {
+    return {{}, error.what(), "this is a fault in gapsim; report it with the command and input"};
+  }
+}
+
 }  // namespace
 }  // namespace gapsim::cli
 
 int main(int argc, char** argv) {
+  gapsim::clean_up_on_signals();
   try {
     return static_cast<int>(gapsim::cli::run({argv, argv + argc}));
   } catch (const gapsim::Deadlock& deadlock) {
     std::cerr << deadlock.what() << '\n';
     return static_cast<int>(gapsim::cli::ExitStatus::deadlock);
-  } catch (const std::exception& error) {
-    std::cerr << error.what() << '\n';
+  } catch (const std::exception&) {
+    std::cerr << gapsim::cli::explain_failure().what() << '\n';
     return static_cast<int>(gapsim::cli::ExitStatus::bad_input);
   }
 }

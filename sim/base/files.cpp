@@ -4,13 +4,19 @@
 #include <unistd.h>
 
 #include <fstream>
+#include <optional>
 #include <sstream>
 
 #include "sim/base/error.hpp"
+#include "sim/base/unfinished.hpp"
 
 namespace gapsim {
 
 namespace fs = std::filesystem;
+
+namespace {
+fs::path chosen_installation;
+}  // namespace
 
 std::string read_text(const fs::path& file, std::string_view what) {
   std::ifstream stream{file, std::ios::binary};
@@ -35,18 +41,15 @@ void write_text(const fs::path& file, std::string_view text) {
   const bool in_place = fs::is_other(file);
   const fs::path target = in_place ? file : fs::weakly_canonical(file);
   const fs::path partial = in_place ? file : partial_path(target);
+  const auto unfinished = in_place ? std::nullopt : std::make_optional<Unfinished>(partial);
   std::ofstream stream{partial, std::ios::binary};
   stream << text;
   stream.close();
   if (stream && (in_place || std::rename(partial.c_str(), target.c_str()) == 0)) {
     return;
   }
-  const std::string reason = system_reason();
-  if (!in_place) {
-    std::remove(partial.c_str());
-  }
   throw InputError{{file.string()},
-                   "cannot write: " + reason,
+                   "cannot write: " + system_reason(),
                    "choose a file in a writable directory with free space"};
 }
 
@@ -55,7 +58,12 @@ fs::path partial_path(const fs::path& target) {
   return fmt::format("{}.partial-{}", named.string(), getpid());
 }
 
+void use_installation(const fs::path& prefix) { chosen_installation = prefix; }
+
 fs::path installed_file(const fs::path& relative) {
+  if (!chosen_installation.empty()) {
+    return chosen_installation / relative;
+  }
   return fs::canonical("/proc/self/exe").parent_path().parent_path() / relative;
 }
 

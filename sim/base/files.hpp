@@ -19,5 +19,7 @@ std::filesystem::path partial_path(const std::filesystem::path& target);
 
 /// A part of this installation, such as "lib/libgapsim_capture.so", found from the running program.
 std::filesystem::path installed_file(const std::filesystem::path& relative);
+/// For a program that uses the library and lies elsewhere. Call it first, with GAPSIM_PREFIX.
+void use_installation(const std::filesystem::path& prefix);
 
 }  // namespace gapsim

@@ -7,7 +7,7 @@ namespace gapsim {
 
 namespace fs = std::filesystem;
 
-StagedOutput::StagedOutput(const fs::path& target, Kind kind) : target_{target}, partial_{target} {
+StagedOutput::StagedOutput(const fs::path& target, Kind kind) : target_{target} {
   if (kind == Kind::file && fs::is_other(target)) {
     return;
   }
@@ -19,25 +19,18 @@ StagedOutput::StagedOutput(const fs::path& target, Kind kind) : target_{target},
                      "choose a new name for the output, or remove this one"};
   }
   target_ = fs::weakly_canonical(fs::absolute(target));
-  partial_ = partial_path(target_);
+  partial_.emplace(partial_path(target_));
   std::error_code error;
-  fs::create_directories(kind == Kind::file ? partial_.parent_path() : partial_, error);
+  fs::create_directories(kind == Kind::file ? path().parent_path() : path(), error);
   if (error) {
     throw InputError{
         {target.string()}, "cannot write: " + error.message(), "choose a writable directory"};
   }
 }
 
-StagedOutput::~StagedOutput() {
-  if (partial_ != target_) {
-    std::error_code ignored;
-    fs::remove_all(partial_, ignored);
-  }
-}
-
 void StagedOutput::commit() {
-  if (partial_ != target_) {
-    fs::rename(partial_, target_);
+  if (partial_) {
+    fs::rename(path(), target_);
   }
 }
 

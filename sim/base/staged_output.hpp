@@ -1,6 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
+
+#include "sim/base/unfinished.hpp"
 
 namespace gapsim {
 
@@ -14,18 +17,17 @@ class StagedOutput {
 
   /// Throws InputError if the target is in the way.
   StagedOutput(const std::filesystem::path& target, Kind kind);
-  StagedOutput(const StagedOutput&) = delete;
-  StagedOutput& operator=(const StagedOutput&) = delete;
-  ~StagedOutput();
 
-  [[nodiscard]] const std::filesystem::path& path() const { return partial_; }
+  [[nodiscard]] const std::filesystem::path& path() const {
+    return partial_ ? partial_->path() : target_;
+  }
   /// Absolute.
   [[nodiscard]] const std::filesystem::path& target() const { return target_; }
   void commit();
 
  private:
   std::filesystem::path target_;
-  std::filesystem::path partial_;
+  std::optional<Unfinished> partial_;
 };
 
 }  // namespace gapsim

@@ -5,22 +5,24 @@
 #include "sim/base/error.hpp"
 
 namespace gapsim {
+namespace {
 
 namespace fs = std::filesystem;
 
-TemporaryDirectory::TemporaryDirectory() {
-  std::string pattern = fs::temp_directory_path() / "gapsim-XXXXXX";
+fs::path make_directory() {
+  const char* const chosen = std::getenv("TMPDIR");
+  const fs::path parent = chosen != nullptr && *chosen != 0 ? chosen : "/tmp";
+  std::string pattern = parent / "gapsim-XXXXXX";
   if (mkdtemp(pattern.data()) == nullptr) {
-    throw InputError{{fs::temp_directory_path().string()},
+    throw InputError{{parent.string()},
                      "cannot make a temporary directory: " + system_reason(),
                      "set TMPDIR to a writable directory"};
   }
-  path_ = pattern;
+  return pattern;
 }
 
-TemporaryDirectory::~TemporaryDirectory() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
-}
+}  // namespace
+
+TemporaryDirectory::TemporaryDirectory() : directory_{make_directory()} {}
 
 }  // namespace gapsim

@@ -2,20 +2,19 @@
 
 #include <filesystem>
 
+#include "sim/base/unfinished.hpp"
+
 namespace gapsim {
 
 /// A new directory under TMPDIR, removed with all that it holds.
 class TemporaryDirectory {
  public:
   TemporaryDirectory();
-  TemporaryDirectory(const TemporaryDirectory&) = delete;
-  TemporaryDirectory& operator=(const TemporaryDirectory&) = delete;
-  ~TemporaryDirectory();
 
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] const std::filesystem::path& path() const { return directory_.path(); }
 
  private:
-  std::filesystem::path path_;
+  Unfinished directory_;
 };
 
 }  // namespace gapsim
