@@ -13,13 +13,17 @@ struct Arguments {
   std::string input;
   std::string output;
   std::string platform;
+  std::string network = "links";
   ConvertOptions options;
 };
 
 std::vector<std::string> convert_with_progress(Arguments arguments) {
+  std::optional<Platform> platform;
   if (!arguments.platform.empty()) {
-    arguments.options.collectives = load_platform(arguments.platform, {}).collectives;
+    platform = load_platform(arguments.platform, arguments.options.overrides);
+    arguments.options.platform = &*platform;
   }
+  arguments.options.network = parse_network_model(arguments.network);
   ProgressBar bar{"converting"};
   arguments.options.progress = bar.callback();
   return convert(arguments.input, arguments.output, arguments.options);
@@ -37,8 +41,10 @@ ExitStatus run(const Arguments& arguments) {
 Command convert_command() {
   auto arguments = std::make_shared<Arguments>();
   return {"convert",
-          "Import or export another tool's trace",
-          "  gapsim convert smpi_simgrid.txt -o trace/\n"
+          "Import or export another tool's trace, or export a platform",
+          "  gapsim convert scorep-run/traces.otf2 -o trace/\n"
+          "  gapsim convert trace/ -o predicted.json --platform cluster.yaml\n"
+          "  gapsim convert cluster.yaml -o cluster.xml\n"
           "  gapsim convert trace/ -o run.goal\n"
           "  gapsim convert trace/ -o replay/ --to ti",
           {{"input", &arguments->input, "INPUT", "The file or directory to read", true},
@@ -48,7 +54,10 @@ Command convert_command() {
            {"--to", &arguments->options.to, "FORMAT",
             fmt::format("{}; by default, by its extension", fmt::join(writable_formats(), ", "))},
            {"-p,--platform", &arguments->platform, "FILE",
-            "Unfold collectives by its algorithms, not the textbook's"}},
+            "Write the run predicted for it; for ti and goal, unfold collectives by its rules"},
+           {"--set", &arguments->options.overrides, "KEY=VALUE", "Override a platform value"},
+           {"--network", &arguments->network, "MODEL", "As for 'simulate'"},
+           {"--map", &arguments->options.mapping, "MAPPING", "As for 'simulate'"}},
           [arguments] { return run(*arguments); }};
 }
 

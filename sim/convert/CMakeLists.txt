@@ -1,1 +1,5 @@
-gapsim_library(convert gapsim_trace gapsim_collectives)
+find_path(OTF2_INCLUDE_DIR otf2/otf2.h REQUIRED)
+find_library(OTF2_LIBRARY NAMES open-trace-format2 otf2 REQUIRED)
+gapsim_library(convert gapsim_engine ${OTF2_LIBRARY})
+target_include_directories(gapsim_convert SYSTEM PRIVATE ${OTF2_INCLUDE_DIR})
+target_link_libraries(gapsim_convert PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -7,6 +7,7 @@
 #include "sim/base/temporary_directory.hpp"
 #include "sim/base/text.hpp"
 #include "sim/convert/format.hpp"
+#include "sim/platform/platform_file.hpp"
 #include "sim/trace/format/manifest.hpp"
 
 namespace gapsim {
@@ -23,15 +24,20 @@ bool is_native(const fs::path& input) {
 /// An input is taken for the first format that recognises it.
 constexpr Format all_formats[] = {
     {"gapsim", "", is_native},
+    {"otf2", ".otf2", is_otf2, read_otf2, write_otf2},
+    {"liballprof", "", is_liballprof, read_liballprof},
+    {"goal", ".goal", is_goal, read_goal, write_goal},
     {"ti", ".ti", is_ti, read_ti, write_ti},
-    {"goal", ".goal", nullptr, nullptr, write_goal},
+    {"paje", ".paje", nullptr, nullptr, write_paje},
+    {"perfetto", ".json", nullptr, nullptr, write_perfetto},
+    {"simgrid", ".xml", nullptr, nullptr, nullptr, write_simgrid},
 };
 constexpr const Format& native = all_formats[0];
 
-std::vector<std::string_view> names_with(auto Format::*ability) {
+std::vector<std::string_view> names_with(auto Format::*... abilities) {
   std::vector<std::string_view> names;
   for (const Format& format : all_formats) {
-    if (&format == &native || format.*ability != nullptr) {
+    if (&format == &native || ((format.*abilities != nullptr) || ...)) {
       names.push_back(format.name);
     }
   }
@@ -79,7 +85,7 @@ const Format& output_format(const fs::path& output, const std::string& name) {
   }
   const fs::path last = output.has_filename() ? output : output.parent_path();
   const auto* found = std::ranges::find(all_formats, last.extension().native(), &Format::extension);
-  return found != std::end(all_formats) && found->write != nullptr ? *found : native;
+  return found != std::end(all_formats) ? *found : native;
 }
 
 std::unique_ptr<const Trace> open_as(const Format& format, const fs::path& input,
@@ -97,7 +103,9 @@ std::unique_ptr<const Trace> open_as(const Format& format, const fs::path& input
 }  // namespace
 
 std::vector<std::string_view> readable_formats() { return names_with(&Format::read); }
-std::vector<std::string_view> writable_formats() { return names_with(&Format::write); }
+std::vector<std::string_view> writable_formats() {
+  return names_with(&Format::write, &Format::write_platform);
+}
 
 OpenedTrace open_trace(const fs::path& input, const ConvertOptions& options) {
   Remarks remarks;
@@ -108,13 +116,14 @@ OpenedTrace open_trace(const fs::path& input, const ConvertOptions& options) {
 std::vector<std::string> convert(const fs::path& input, const fs::path& output,
                                  const ConvertOptions& options) {
   const Format& to = output_format(output, options.to);
-  const Format& from = input_format(input, options.from);
   if (std::error_code absent; fs::equivalent(input, output, absent)) {
     throw InputError{{output.string()}, "the output is the input", "choose another name for it"};
   }
   Remarks remarks;
   const Job job{output, options, remarks};
-  if (&to != &native) {
+  if (to.write_platform != nullptr) {
+    to.write_platform(load_platform(input, options.overrides), job);
+  } else if (const Format& from = input_format(input, options.from); &to != &native) {
     to.write(*open_as(from, input, options, remarks), job);
   } else if (&from != &native) {
     from.read(input, job);

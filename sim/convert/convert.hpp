@@ -7,15 +7,21 @@
 #include <vector>
 
 #include "sim/base/progress.hpp"
-#include "sim/platform/collective_rules.hpp"
+#include "sim/network/model.hpp"
+#include "sim/platform/platform.hpp"
 #include "sim/trace/trace.hpp"
 
 namespace gapsim {
 
 struct ConvertOptions {
-  std::string from;             ///< By default, what the input looks like.
-  std::string to;               ///< By default, what the output's extension says, or else "gapsim".
-  CollectiveRules collectives;  ///< For formats that have no collectives.
+  std::string from;  ///< By default, what the input looks like.
+  std::string to;    ///< By default, what the output's extension says, or else "gapsim".
+  /// Makes a timeline show the run predicted for it, and unfolds collectives by its rules for
+  /// formats that have none.
+  const Platform* platform = nullptr;
+  NetworkModel network = NetworkModel::links;
+  std::string mapping;
+  std::vector<std::string> overrides;  ///< For an input that is a platform.
   Progress progress;
 };
 

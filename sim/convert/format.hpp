@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "sim/base/error.hpp"
 #include "sim/convert/convert.hpp"
 
 namespace gapsim::formats {
@@ -40,11 +41,23 @@ struct Format {
   /// Writes a gapsim trace to job.output.
   void (*read)(const std::filesystem::path& input, const Job& job) = nullptr;
   void (*write)(const Trace& trace, const Job& job) = nullptr;
+  /// For a format that holds a platform, and no trace.
+  void (*write_platform)(const Platform& platform, const Job& job) = nullptr;
 };
 
 bool is_ti(const std::filesystem::path& input);
 void read_ti(const std::filesystem::path& input, const Job& job);
 void write_ti(const Trace& trace, const Job& job);
+bool is_goal(const std::filesystem::path& input);
+void read_goal(const std::filesystem::path& input, const Job& job);
 void write_goal(const Trace& trace, const Job& job);
+bool is_otf2(const std::filesystem::path& input);
+void read_otf2(const std::filesystem::path& input, const Job& job);
+void write_otf2(const Trace& trace, const Job& job);
+bool is_liballprof(const std::filesystem::path& input);
+void read_liballprof(const std::filesystem::path& input, const Job& job);
+void write_paje(const Trace& trace, const Job& job);
+void write_perfetto(const Trace& trace, const Job& job);
+void write_simgrid(const Platform& platform, const Job& job);
 
 }  // namespace gapsim::formats

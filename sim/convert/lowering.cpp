@@ -19,7 +19,11 @@ constexpr std::int64_t collective_tag = any_tag - 1;
 }  // namespace
 
 Lowering::Lowering(const Trace& trace, const Job& job, MessageFormat& format)
-    : trace_{trace}, job_{job}, format_{format}, rules_{job.options.collectives} {
+    : trace_{trace},
+      job_{job},
+      format_{format},
+      rules_{job.options.platform != nullptr ? job.options.platform->collectives
+                                             : CollectiveRules{}} {
   for (const auto& [key, value] : trace.properties()) {
     if (std::string choice = follow_recorded_choice(rules_, key, value); !choice.empty()) {
       job.remarks.say(std::move(choice));

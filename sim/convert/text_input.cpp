@@ -69,6 +69,12 @@ std::string_view take_word(std::string_view& text) {
   return word;
 }
 
+std::string head_of(const std::filesystem::path& file) {
+  return std::filesystem::is_regular_file(file)
+             ? std::string{MappedText{file}.text().substr(0, 4096)}
+             : "";
+}
+
 std::string quote(std::string_view word) {
   constexpr std::size_t longest = 120;
   return "'" + printable(word.substr(0, longest)) + (word.size() > longest ? "...'" : "'");

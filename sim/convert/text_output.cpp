@@ -26,7 +26,9 @@ void TextFile::close() {
 
 void TextFile::check() const {
   if (!stream_) {
-    throw InputError{{path_.string()},
+    // Messages name the output, and not the place where it grows.
+    const std::string name = path_.string();
+    throw InputError{{name.substr(0, name.rfind(".partial-"))},
                      "cannot write: " + system_reason(),
                      "choose a place in a writable directory with free space"};
   }

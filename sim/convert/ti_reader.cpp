@@ -8,6 +8,7 @@
 
 #include "sim/base/text.hpp"
 #include "sim/convert/format.hpp"
+#include "sim/convert/request_slots.hpp"
 #include "sim/convert/ti_collectives.hpp"
 #include "sim/convert/ti_requests.hpp"
 #include "sim/convert/ti_sources.hpp"
@@ -147,21 +148,14 @@ class Reader {
     if (!action.starts_request) {
       return blocking;
     }
-    if (requests_.size() == max_request_slot) {
-      line_.fail(counted(max_request_slot, "request") + " are pending", "wait for some of them");
-    }
-    auto slot = static_cast<RequestSlot>(requests_.size() + 1);
-    if (!free_slots_.empty()) {
-      slot = free_slots_.back();
-      free_slots_.pop_back();
-    }
+    const RequestSlot slot = slots_.take([&](auto cause, auto fix) { line_.fail(cause, fix); });
     requests_.add(envelope, slot);
     return slot;
   }
 
   void complete_all(std::uint16_t function, Flag flags) {
     requests_.take_all(values_);
-    free_slots_.clear();
+    slots_ = {};
     std::ranges::sort(values_);
     append({.function = function, .operation = Operation::wait, .flags = flags, .values = values_});
   }
@@ -240,7 +234,7 @@ class Reader {
       line_.fail("no pending request has this source, destination and tag",
                  "name an earlier isend or irecv of this rank, or use 'waitall'");
     }
-    free_slots_.push_back(*slot);
+    slots_.give_back(*slot);
     values_ = {*slot};
     append({.function = action.function, .operation = Operation::wait, .values = values_});
   }
@@ -294,7 +288,7 @@ class Reader {
   bool finalized_ = false;
   double flops_ = 0;
   Requests requests_;
-  std::vector<RequestSlot> free_slots_;
+  RequestSlots slots_;
   std::vector<std::int64_t> values_;
 };
 
