@@ -14,6 +14,7 @@ add_subdirectory(sim)
 add_subdirectory(capture)
 add_subdirectory(validation)
 add_subdirectory(cli)
+include(cmake/Install.cmake)
 
 if(GAPSIM_TESTS)
   enable_testing()

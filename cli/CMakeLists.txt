@@ -17,6 +17,11 @@ target_link_libraries(gapsim PRIVATE
 )
 
 add_custom_command(TARGET gapsim POST_BUILD
-  COMMAND ${CMAKE_COMMAND} -E create_symlink gapsim ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/simulate)
+  COMMAND ${CMAKE_COMMAND} -E create_symlink gapsim ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/simulate
+  COMMAND gapsim completion > gapsim.bash)
 install(TARGETS gapsim)
 install(FILES ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/simulate TYPE BIN)
+foreach(name gapsim simulate)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/gapsim.bash RENAME ${name}
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+endforeach()

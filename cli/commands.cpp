@@ -19,6 +19,7 @@ std::vector<Command> all_commands() {
       dump_command(),
       generate_command(),
       convert_command(),
+      completion_command(),
   };
   // clang-format on
 }

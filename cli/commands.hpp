@@ -18,6 +18,7 @@ Command info_command();
 Command dump_command();
 Command generate_command();
 Command convert_command();
+Command completion_command();
 
 /// Every command, in the order of the help text.
 std::vector<Command> all_commands();

@@ -27,6 +27,7 @@ function(gapsim_library name)
   add_library(gapsim_${name} STATIC ${sources})
   target_include_directories(gapsim_${name} PUBLIC "$<BUILD_INTERFACE:${GAPSIM_ROOT}>")
   target_link_libraries(gapsim_${name} PUBLIC ${ARGN})
+  set_property(GLOBAL APPEND PROPERTY GAPSIM_LIBRARIES gapsim_${name})
 endfunction()
 
 # Compiles all the sources of a target together.
