@@ -1,7 +1,5 @@
 #pragma once
 
-#include <boost/container/small_vector.hpp>
-
 #include <optional>
 #include <vector>
 
@@ -24,7 +22,7 @@ struct MeasuredCall {
   Duration end{};
   Operation purpose = Operation::local;  ///< For a wait, that of its largest request.
   std::optional<Bytes> size;             ///< Of its largest message or block, if it moves any.
-  boost::container::small_vector<Sending, 1> sends;  ///< The program's own sends that it completes.
+  std::vector<Sending> sends;            ///< The program's own sends that it completes.
 };
 
 /// Every rank's place in the real run, to be advanced in step with a replay.

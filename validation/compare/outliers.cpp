@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <numeric>
 #include <span>
 
@@ -21,6 +22,21 @@ bool stands_out(Duration length, std::span<const std::uint64_t> counts) {
   const auto far_shorter = counts.first(std::max<std::size_t>(magnitude(length), 2) - 2);
   return all >= fewest_to_compare &&
          8 * std::reduce(far_shorter.begin(), far_shorter.end()) >= 7 * all;
+}
+
+/// Whether computations about this long are many, and make up most of the program's work. Then the
+/// length is the program's own, even before a call that it seldom precedes.
+bool is_routine(Duration length, std::span<const std::uint64_t> counts) {
+  constexpr std::uint64_t many = 16;
+  std::uint64_t alike = 0;
+  double surplus = 0;
+  for (std::size_t bucket = 0; bucket < counts.size(); ++bucket) {
+    const bool is_alike = bucket + 2 > magnitude(length);
+    alike += is_alike ? counts[bucket] : 0;
+    surplus += std::ldexp(static_cast<double>(counts[bucket]), static_cast<int>(bucket)) *
+               (is_alike ? 1 : -1);
+  }
+  return alike > many && surplus > 0;
 }
 
 }  // namespace
@@ -53,10 +69,15 @@ void OutlierSearch::consider(const Outlier& candidate) {
 }
 
 std::vector<Outlier> OutlierSearch::outliers() const {
+  Histogram computations{};
+  for (const auto& site : usual_) {
+    std::ranges::transform(computations, site[0], computations.begin(), std::plus{});
+  }
   std::vector<Outlier> found;
   for (const std::size_t kind : {0, 1}) {
     std::ranges::copy_if(longest_[kind], std::back_inserter(found), [&](const Outlier& candidate) {
-      return stands_out(candidate.length, usual_[candidate.site][kind]);
+      return stands_out(candidate.length, usual_[candidate.site][kind]) &&
+             (candidate.in_call || !is_routine(candidate.length, computations));
     });
   }
   std::ranges::sort(found, {}, [](const Outlier& one) {

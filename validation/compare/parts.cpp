@@ -102,8 +102,9 @@ class Splitter {
     if (between_runs_.count() != 0) {
       parts.push_back({"difference between the recordings", 0, {}, between_runs_, between_runs_});
     }
-    std::ranges::stable_sort(parts, std::greater{},
-                             [](const Part& one) { return std::chrono::abs(one.error); });
+    std::ranges::stable_sort(parts, std::greater{}, [](const Part& one) {
+      return std::chrono::abs(one.error) + std::chrono::abs(one.own);
+    });
     return {std::move(by), std::move(parts)};
   }
 

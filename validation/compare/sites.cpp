@@ -1,5 +1,6 @@
 #include "validation/compare/sites.hpp"
 
+#include <boost/algorithm/string/erase.hpp>
 #include <boost/core/demangle.hpp>
 #include <elfutils/libdwfl.h>
 #include <fmt/core.h>
@@ -33,7 +34,8 @@ class Symbols {
     }
     std::string name = std::string_view{symbol}.starts_with("_Z") ? boost::core::demangle(symbol)
                                                                   : std::string{symbol};
-    name = name.substr(0, name.rfind('('));
+    boost::algorithm::erase_all(name, "(anonymous namespace)::");
+    name = name.substr(0, name.find('('));
     int line = 0;
     const char* file =
         dwfl_lineinfo(dwfl_module_getsrc(module_, call), nullptr, &line, nullptr, nullptr, nullptr);

@@ -119,6 +119,12 @@ TEST_F(Findings, ARunThatIsTheModelHasNoErrorAndNoFinding) {
   }
 }
 
+TEST_F(Findings, AWavefrontsCornersDoNotStall) {
+  generate("sweep", {.ranks = 16, .iterations = 2, .compute = 20us, .noise = 0.05}, here / "plan");
+  stage_run(Trace{here / "plan"}, parse_platform(staged_machine), here / "sweep");
+  EXPECT_THAT(validate(here / "sweep").comparison.outliers, IsEmpty());
+}
+
 TEST_F(Findings, JitterIsNoFinding) {
   for (unsigned seed = 1; seed <= 20; ++seed) {
     std::mt19937 random{seed};
