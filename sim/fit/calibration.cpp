@@ -155,7 +155,8 @@ void warn_of_gaps(const FittedTransport& fitted, const Platform& platform,
   }
   if (fitted.transport.window > 0_B && fitted.timings.of(Experiment::overtake).empty() &&
       platform.node_count() > 2) {
-    warnings.emplace_back("'window' takes 3 nodes to measure, and is set to the eager limit");
+    warnings.emplace_back(
+        "'window' needs 3 nodes and enough --budget, and is set to the eager limit");
   }
 }
 

@@ -154,10 +154,14 @@ class TransportFitter {
       return;
     }
     constexpr double fewest_bytes = 4096;
-    const Curve waits = timings.by_size(Experiment::overtake);
+    // Congestion control narrows the window under trials that keep the link full. A program
+    // pauses between its messages, and keeps the wider one.
+    std::vector<double> queues;
+    for (const Sample& wait : timings.of(Experiment::overtake)) {
+      queues.push_back((wait.seconds - 2 * shortest_) / wire_ + to_number(transport_.burst));
+    }
     const double queued =
-        waits.empty() ? to_number(transport_.eager_limit)
-                      : (waits.back().y - 2 * shortest_) / wire_ + to_number(transport_.burst);
+        queues.empty() ? to_number(transport_.eager_limit) : quantile(queues, 0.75);
     transport_.window = 1_KiB * std::llround(std::max(queued, fewest_bytes) / 1024);
 
     // A stall lengthens some exchanges far more than acknowledgements can, which are 66 bytes for

@@ -26,7 +26,7 @@ def parse_arguments() -> argparse.Namespace:
         help="where real runs are kept; those already there are not repeated (%(default)s)")
     add("--stage", choices=["list", "collect", "report"], help="do only this")
     add("--seconds", type=float, default=math.inf, help="start no real run after this long")
-    add("--budget", default="8s", metavar="TIME", help="of each calibration (%(default)s)")
+    add("--budget", default="10s", metavar="TIME", help="of each calibration (%(default)s)")
     add("--held-out", action="store_true", help="also report the third that is kept out of sight")
     add("--no-smpi", action="store_true", help="leave SMPI out")
     add("--json", action="store_true", help="print one JSON object instead of the tables")

@@ -1,5 +1,8 @@
 """SimGrid's SMPI, tuned: Open MPI's choice of collectives, no correction factors, and the
-calibrated latency, bandwidth and eager limit."""
+calibrated latency, bandwidth and eager limit.
+
+`smpi/async-small-thresh` stays at its default. Raised to the eager limit it starts all of a
+sender's messages at once, which makes a pipeline such as the sweep 70% too slow."""
 
 import re
 import subprocess
@@ -46,7 +49,6 @@ def predict(trace: Path, calibration: Calibration) -> float | None:
     """None if SMPI cannot replay the trace."""
     settings = {"smpi/coll-selector": "ompi", "smpi/bw-factor": "0:1", "smpi/lat-factor": "0:1",
                 "smpi/send-is-detached-thresh": calibration.eager_limit + 1,
-                "smpi/async-small-thresh": calibration.eager_limit + 1,
                 "surf/precision": 1e-12}
     with tempfile.TemporaryDirectory() as scratch:
         ranks = calibration.machine.ranks

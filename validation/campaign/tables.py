@@ -1,6 +1,5 @@
 """The campaign's outcomes as Markdown or JSON."""
 
-import itertools
 import json
 import statistics
 from collections.abc import Iterable
@@ -25,16 +24,28 @@ def median_and_worst(outcomes: list[Outcome], predictor: str) -> str:
     return f"{statistics.median(sizes):.1%} / {max(sizes):.1%}" if sizes else ""
 
 
+def kind_of(one: Outcome) -> str:
+    if one.case.program.is_application:
+        return f"applications, {QUESTIONS[one.unseen]}"
+    return "patterns"
+
+
+def family_of(one: Outcome) -> str:
+    return f"{one.case.machine.ranks} nodes" if one.case.machine.mbits else "shared memory"
+
+
 def summary(outcomes: list[Outcome]) -> str:
-    rows = []
-    for application, unseen in itertools.product((True, False), QUESTIONS):
-        group = [one for one in outcomes if one.counts and one.unseen == unseen
-                 and one.case.program.is_application == application]
+    def row(title: str, group: list[Outcome]) -> list[str]:
         verdicts = [one.verdict for one in group]
-        if group:
-            rows.append([f"{'applications' if application else 'patterns'}, {QUESTIONS[unseen]}",
-                         *(str(verdicts.count(word)) for word in ("met", "in range", "missed")),
-                         *(median_and_worst(group, name) for name in ("gapsim", *RIVALS))])
+        return [title, *(str(verdicts.count(word)) for word in ("met", "in range", "missed")),
+                *(median_and_worst(group, name) for name in ("gapsim", *RIVALS))]
+
+    rows = []
+    for kind in dict.fromkeys(map(kind_of, outcomes)):
+        if group := [one for one in outcomes if one.counts and kind_of(one) == kind]:
+            rows.append(row(f"**{kind}**", group))
+            rows += [row(family, [one for one in group if family_of(one) == family])
+                     for family in dict.fromkeys(map(family_of, group))]
     return table(["median / worst error", "met", "in range", "missed", "gapsim",
                   *RIVALS.values()], rows)
 
