@@ -12,6 +12,9 @@ from pathlib import Path
 from calibration import Calibration
 from tools import installed, output_of
 
+# Its replay of some long runs of small messages has not ended after minutes.
+PATIENCE = "5s"
+
 PLATFORM = """<?xml version="1.0"?>
 <!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
 <platform version="4.1"><zone id="all" routing="Full">
@@ -46,7 +49,7 @@ def platform_xml(calibration: Calibration) -> str:
 
 
 def predict(trace: Path, calibration: Calibration) -> float | None:
-    """None if SMPI cannot replay the trace."""
+    """None if SMPI cannot replay the trace, or not in time."""
     settings = {"smpi/coll-selector": "ompi", "smpi/bw-factor": "0:1", "smpi/lat-factor": "0:1",
                 "smpi/send-is-detached-thresh": calibration.eager_limit + 1,
                 "surf/precision": 1e-12}
@@ -57,7 +60,8 @@ def predict(trace: Path, calibration: Calibration) -> float | None:
         output_of(["gapsim", "convert", trace, "--to", "ti", "-o", "replay",
                    "--platform", calibration.platform], Path(scratch))
         done = subprocess.run(
-            [str(installed("smpirun")), "-np", str(ranks), "-platform", "platform.xml",
+            ["timeout", PATIENCE, str(installed("smpirun")),
+             "-np", str(ranks), "-platform", "platform.xml",
              "-hostfile", "hosts", *(f"--cfg={key}:{value}" for key, value in settings.items()),
              "-replay", "replay/index.txt"],
             cwd=scratch, capture_output=True, text=True, check=False)
