@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "validation/findings/suspect.hpp"
+#include "validation/findings/validation.hpp"
 
 namespace gapsim::validation {
 namespace {
@@ -11,8 +12,10 @@ namespace {
 void check_messages(Inquiry& inquiry) {
   const Comparison& comparison = inquiry.comparison;
   const Seconds unexplained = inquiry.unexplained_in_network();
-  // A machine in its calibrated state also strays by some percent from the fitted times.
-  const Seconds usual = 2 * inquiry.threshold * comparison.traffic.slowdown().exposure;
+  // A machine in its calibrated state also strays by some percent from the fitted times. A user
+  // who sets a stricter threshold wants to hear of that too.
+  const double stray = inquiry.threshold < ValidationOptions{}.threshold ? 0 : 0.1;
+  const Seconds usual = stray * comparison.traffic.slowdown().exposure;
   if (!inquiry.matters(inquiry.cost(unexplained)) || std::chrono::abs(unexplained) < usual) {
     return;
   }
