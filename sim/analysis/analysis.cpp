@@ -9,7 +9,7 @@
 namespace gapsim {
 namespace {
 
-constexpr int most_replays = 17;
+constexpr int replay_budget = 17;
 constexpr int most_tolerance_replays = 7;
 constexpr double large_steps = 20;
 
@@ -60,7 +60,7 @@ class Variants {
     const std::scoped_lock lock{mutex_};
     ++replays_;
     if (workforce_.progress) {
-      workforce_.progress(static_cast<double>(replays_) / most_replays);
+      workforce_.progress(static_cast<double>(replays_) / replay_budget);
     }
   }
   [[nodiscard]] int replays() const { return replays_; }
@@ -136,7 +136,7 @@ Analysis analyze(const Scenario& scenario, const Workforce& workforce) {
   analysis.latency = find_tolerances(
       {{0, base}, runs.front()},
       [&](double added) { return variants.seconds_with(Parameter::latency, added); },
-      std::min(most_tolerance_replays, most_replays - 1 - variants.replays()));
+      std::min(most_tolerance_replays, replay_budget - 1 - variants.replays()));
   analysis.work = balance_work(scenario, analysis.prediction, workforce.network);
   analysis.replays = variants.replays() + (analysis.work.shares.empty() ? 0 : 1);
   return analysis;

@@ -1,6 +1,7 @@
 #include "sim/analysis/placement_search.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_map>
 
 #include "sim/analysis/node_tree.hpp"
@@ -74,14 +75,14 @@ void cut_grid(const Communicators::Entry& grid, std::span<Rank> ranks) {
     return grid.group->position_of(rank) / axis.first % axis.second;
   };
   std::int64_t longest_side = 0;
-  for (auto extent = grid.dimensions.rbegin(); extent != grid.dimensions.rend(); ++extent) {
-    const auto along = [&](Rank rank) { return coordinate(rank, {stride, *extent}); };
+  for (const int extent : std::views::reverse(grid.dimensions)) {
+    const auto along = [&](Rank rank) { return coordinate(rank, {stride, extent}); };
     const auto [low, high] = std::ranges::minmax(ranks, {}, along);
     if (along(high) - along(low) >= longest_side) {
       longest_side = along(high) - along(low);
-      longest = {stride, *extent};
+      longest = {stride, extent};
     }
-    stride = std::min<std::int64_t>(stride * *extent, max_ranks);
+    stride = std::min<std::int64_t>(stride * extent, max_ranks);
   }
   std::ranges::stable_sort(ranks, {}, [&](Rank rank) { return coordinate(rank, longest); });
 }

@@ -50,7 +50,8 @@ void add_reading(const std::string& line, const Location& where, bool may_be_hea
                      "start each line with seconds, a comma and watts, as in 12.5,231.4"};
   }
   if (!readings.empty() && *seconds <= readings.back().x) {
-    throw InputError{where, "the time does not advance", "sort the readings, and drop repeats"};
+    throw InputError{where, "the time does not advance",
+                     "put seconds in the first column, in order and without repeats"};
   }
   readings.push_back({*seconds, *watts});
 }
@@ -141,7 +142,7 @@ MeterLog read_meter_log(const std::filesystem::path& file) {
   Location where{log.source};
   bool first = true;
   for (std::string line; ++where.line, std::getline(lines, line);) {
-    if (line.find_first_not_of(" \t\r,") != std::string::npos && !line.starts_with('#')) {
+    if (line.find_first_not_of(" \t\r,") != std::string::npos && !line.starts_with("# ")) {
       add_reading(line, where, std::exchange(first, false), log.readings);
     }
   }

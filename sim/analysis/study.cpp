@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <ranges>
 
 #include "sim/analysis/energy.hpp"
 #include "sim/analysis/noise_pacer.hpp"
@@ -147,16 +148,16 @@ void Study::check() const {
                      "vary fewer values, or use fewer seeds"};
   }
   std::size_t stride = 1;
-  for (auto variation = variations.rbegin(); variation != variations.rend(); ++variation) {
-    if (std::ranges::count(variations, variation->key, &Variation::key) > 1) {
-      throw InputError{{"--vary " + printable(variation->key)},
+  for (const Variation& variation : std::views::reverse(variations)) {
+    if (std::ranges::count(variations, variation.key, &Variation::key) > 1) {
+      throw InputError{{"--vary " + printable(variation.key)},
                        "the key is varied twice",
                        "join its values with commas"};
     }
-    for (std::size_t choice = 0; choice < variation->values.size(); ++choice) {
-      check_choice(*this, stride, variation->values.size(), choice);
+    for (std::size_t choice = 0; choice < variation.values.size(); ++choice) {
+      check_choice(*this, stride, variation.values.size(), choice);
     }
-    stride *= variation->values.size();
+    stride *= variation.values.size();
   }
   for (std::size_t choice = 0; choice < platforms.size(); ++choice) {
     check_choice(*this, stride, platforms.size(), choice);

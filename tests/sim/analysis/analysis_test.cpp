@@ -287,7 +287,7 @@ TEST(Energy, FollowsSimGridsWattages) {
   program[0].compute(1s).send(4, 1'000'000'001_B);
   program[4].recv(0);
   const Energy energy = *replay_with_energy(Setting{program, load("100:120:200")}.scenario).energy;
-  EXPECT_NEAR(energy.total(), (120 + 80 / 4 + 3) + (100 + 5), 1e-6);
+  EXPECT_NEAR(energy.total(), (120 + 80.0 / 4 + 3) + (100 + 5), 1e-6);
   EXPECT_THAT(input_error([&] { load("100:much"); }), HasSubstr("a has the wattage '100:much'"));
 }
 
