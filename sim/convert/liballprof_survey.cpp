@@ -12,11 +12,14 @@ namespace {
 
 using Form = FunctionKind::Form;
 
-/// A line at which a handle is new, or a communicator is split or copied.
+/// A line at which a handle may be new, or a communicator is made or freed.
 struct Event {
+  enum class Kind : std::uint8_t { use, create, free };
+
   std::size_t line = 0;
   Handle handle;
-  bool creates = false;
+  Kind kind = Kind::use;
+  std::int64_t variable = 0;  ///< The address of the handle that is made or freed.
   std::int64_t color = 0;
   std::int64_t key = 0;
 };
@@ -46,6 +49,10 @@ std::vector<Event> read_rank(const std::filesystem::path& file, Functions& funct
   line.read(file, [&] {
     const Function& function = functions[line.function()];
     follow_tests(function.kind, line, tested, found);
+    if (function.name == "MPI_Comm_free") {
+      events.push_back({line.number(), {}, Event::Kind::free, line.integer(0)});
+      handles.clear();  // MPI gives its handle to a later one.
+    }
     const std::optional<std::size_t> at = communicator_argument(function.kind, line);
     if (!at) {
       return;
@@ -57,15 +64,16 @@ std::vector<Event> read_rank(const std::filesystem::path& file, Functions& funct
                                    handle.size, ranks),
                        "put the files of all ranks into one directory"};
     }
-    // MPI gives the handle of a freed communicator to a later one.
     const Handle before = std::exchange(handles[handle.value], handle);
     if (before.position != handle.position || before.size != handle.size) {
       events.push_back({line.number(), handle});
     }
     if (function.name == "MPI_Comm_split") {
-      events.push_back({line.number(), handle, true, line.integer(1), line.integer(2)});
+      events.push_back({line.number(), handle, Event::Kind::create, line.integer(3),
+                        line.integer(1), line.integer(2)});
     } else if (function.name == "MPI_Comm_dup" || function.name == "MPI_Cart_create") {
-      events.push_back({line.number(), handle, true});
+      events.push_back(
+          {line.number(), handle, Event::Kind::create, line.integer(line.arguments() - 1)});
     }
   });
   for (const auto& [address, last] : tested) {
@@ -91,9 +99,14 @@ class Resolver {
   }
 
  private:
+  struct Named {
+    Handle handle;
+    const Communicator* communicator = nullptr;
+  };
   struct State {
     std::size_t next = 0;
-    std::map<std::int64_t, const Communicator*> handles;
+    std::map<std::int64_t, Named> handles;
+    std::map<std::int64_t, const Communicator*> variables;
     /// Communicators that no handle has named yet, by the rank's position and their size.
     std::multimap<std::pair<Rank, Rank>, const Communicator*> unnamed;
   };
@@ -103,9 +116,14 @@ class Resolver {
     State& state = states_[rank];
     while (state.next < events_[rank].size()) {
       const Event& event = events_[rank][state.next++];
-      const Communicator*& named = state.handles[event.handle.value];
-      if (!event.creates) {
-        named = survey_.ranks[rank].bindings[event.line] = identify(rank, event.handle);
+      auto& [handle, named] = state.handles[event.handle.value];
+      if (event.kind == Event::Kind::free) {
+        forget(state, event.variable);
+      } else if (event.kind == Event::Kind::use) {
+        if (handle.position != event.handle.position || handle.size != event.handle.size) {
+          handle = event.handle;
+          named = survey_.ranks[rank].bindings[event.line] = identify(rank, handle);
+        }
       } else if (named != nullptr && !named->members.empty()) {
         std::vector<Arrival>& arrived = arrivals_[named];
         arrived.emplace_back(event.color, event.key, event.handle.position, rank);
@@ -114,6 +132,15 @@ class Resolver {
         }
         return;
       }
+    }
+  }
+
+  static void forget(State& state, std::int64_t variable) {
+    if (const auto freed = state.variables.extract(variable)) {
+      std::erase_if(state.unnamed,
+                    [&](const auto& entry) { return entry.second == freed.mapped(); });
+      std::erase_if(state.handles,
+                    [&](const auto& entry) { return entry.second.communicator == freed.mapped(); });
     }
   }
 
@@ -143,8 +170,10 @@ class Resolver {
       survey_.communicators.push_back({CommunicatorId{survey_.communicators.size()}, members});
       const auto size = static_cast<Rank>(members.size());
       for (Rank position = 0; position < size; ++position) {
-        states_[members[position]].unnamed.emplace(std::pair{position, size},
-                                                   &survey_.communicators.back());
+        State& state = states_[members[position]];
+        state.unnamed.emplace(std::pair{position, size}, &survey_.communicators.back());
+        state.variables[events_[members[position]][state.next - 1].variable] =
+            &survey_.communicators.back();
       }
     }
   }

@@ -177,6 +177,22 @@ TEST_F(Imports, LiballprofFindsCommunicatorsRequestsAndTests) {
   EXPECT_EQ(prediction.ranks[0].computing, 34us);
 }
 
+TEST_F(Imports, LiballprofFollowsAHandleThatIsUsedAgain) {
+  // Rank 0 is the first of two both times: with rank 1, and then with rank 2.
+  const auto round = [](Rank rank, Rank outsider) {
+    const std::string split = "MPI_Comm_split:101:7," + std::to_string(rank) + ",3:";
+    return rank == outsider ? split + "-32766:0:800:102\n"
+                            : split + "0:0:800:102\nMPI_Bcast:103:0:1:1,4,4:1:9," +
+                                  (rank == 0 ? "0" : "1") + ",2:104\nMPI_Comm_free:105:800:106\n";
+  };
+  for (const Rank rank : {0, 1, 2}) {
+    write_log(rank, round(rank, 2) + round(rank, 1));
+  }
+  const Texts records = test::records_of(*open_trace(*this / "logs").trace, 0);
+  EXPECT_THAT(records.at(2), HasSubstr("MPI_Bcast root=1"));
+  EXPECT_THAT(records.at(5), HasSubstr("MPI_Bcast root=2"));
+}
+
 TEST_F(Imports, LiballprofNamesWhatIsMissing) {
   write_log(0, "MPI_Barrier:101:7,0,2:102\n");
   EXPECT_THAT(error_in("logs"), HasSubstr("rank-0.txt:6: error: the run had at least 2 ranks"));
