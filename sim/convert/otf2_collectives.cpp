@@ -83,7 +83,7 @@ std::vector<std::int64_t> spread(std::span<const Totals> all, std::size_t positi
 }
 
 Bytes sum(std::span<const std::int64_t> blocks) {
-  return Bytes{std::accumulate(blocks.begin(), blocks.end(), std::uint64_t{0})};
+  return static_cast<Bytes>(std::accumulate(blocks.begin(), blocks.end(), std::int64_t{0}));
 }
 
 }  // namespace

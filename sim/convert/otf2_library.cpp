@@ -18,7 +18,9 @@ OTF2_ErrorCode keep_report(void* /*data*/, const char* /*file*/, std::uint64_t /
                            va_list arguments) {
   if (first_report.empty() && code > OTF2_SUCCESS) {
     std::array<char, 512> detail{};
-    std::vsnprintf(detail.data(), detail.size(), format == nullptr ? "" : format, arguments);
+    if (format != nullptr) {
+      std::vsnprintf(detail.data(), detail.size(), format, arguments);
+    }
     first_report = fmt::format("{} ({})", OTF2_Error_GetDescription(code), detail.data());
   }
   return code;
