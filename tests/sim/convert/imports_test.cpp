@@ -1,5 +1,6 @@
 // OTF2, liballprof and GOAL as inputs.
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <cstdlib>
@@ -234,7 +235,7 @@ TEST_F(Imports, GoalNamesTheLineAtFault) {
 
 TEST_F(Imports, GoalGivesBackThePredictionOfWhatWasWritten) {
   for (const std::string workload : {"sweep", "halo"}) {
-    ASSERT_EQ(run("gapsim generate " + workload + " --ranks 9 -o " + workload).status, 0);
+    ASSERT_EQ(run(fmt::format("gapsim generate {0} --ranks 9 -o {0}", workload)).status, 0);
     convert(*this / workload, *this / "x.goal");
     EXPECT_EQ(predict(*open_trace(*this / "x.goal").trace).time,
               predict(Trace{*this / workload}).time)
