@@ -24,6 +24,7 @@ struct Arguments : ScenarioArguments {
   std::string sizes = "8B,1KiB,8KiB,64KiB,1MiB,8MiB";
   int calls = 1;
   std::string rules;
+  bool commutative = false;
   std::string report;
   std::optional<int> jobs;
 };
@@ -157,7 +158,7 @@ ExitStatus run(const Arguments& arguments) {
     }
   }
   if (!arguments.rules.empty()) {
-    write_text(arguments.rules, open_mpi_rules_text(surveys));
+    write_text(arguments.rules, open_mpi_rules_text(surveys, arguments.commutative));
   }
   present(digest, object, arguments.json, arguments.report);
   return ExitStatus::success;
@@ -175,6 +176,8 @@ Command collectives_command() {
         "Of a buffer or block (default " + arguments->sizes + ")"},
        {"--calls", &arguments->calls, "N", "Time each as the mean of N calls in a row (default 1)"},
        {"-o,--rules", &arguments->rules, "FILE", "Write a tuning rules file for Open MPI"},
+       {"--commutative", &arguments->commutative, "",
+        "Let the rules assume that all reductions commute"},
        report_option(arguments->report),
        jobs_option(arguments->jobs)});
   options.front() = {"operation", &arguments->operations, "OPERATION",

@@ -33,8 +33,26 @@ constexpr auto tuned_operations = std::to_array<TunedOperation>({
     {"scatter", 15, TunedOperation::Key::size_times_ranks},
 });
 
+/// Open MPI follows a rules file whether or not a reduction commutes, and most algorithms then give
+/// a wrong result. The safe ones are those that it picks itself for operations that do not.
+bool keeps_operands_in_order(std::string_view operation, AlgorithmId algorithm) {
+  const CollectivePreset& open_mpi =
+      *std::ranges::find(collective_presets(), "openmpi-4.1", &CollectivePreset::name);
+  bool reduces = false;
+  for (const CollectiveRule& rule : open_mpi.rules.at(*find_collective(operation))) {
+    if (rule.only == CollectiveRule::Only::non_commutative) {
+      reduces = true;
+      if (rule.algorithm == algorithm) {
+        return true;
+      }
+    }
+  }
+  return !reduces;
+}
+
 /// The rest of a rule's line: algorithm, fan-out and segment.
-std::string tuned_choice(const CollectiveSurvey& survey, const CollectiveRace& race) {
+std::string tuned_choice(const CollectiveSurvey& survey, const CollectiveRace& race,
+                         bool all_commute) {
   constexpr double worth_a_change = 0.95;
   constexpr int chains = 4;
   std::string choice = "0 0 0  # Open MPI's own choice";
@@ -43,6 +61,7 @@ std::string tuned_choice(const CollectiveSurvey& survey, const CollectiveRace& r
     const Contender& contender = survey.contenders[index];
     const AlgorithmName& algorithm = algorithm_names()[contender.algorithm];
     if (algorithm.open_mpi_number != 0 && algorithm.name != "two_proc" &&
+        (all_commute || keeps_operands_in_order(survey.operation, contender.algorithm)) &&
         to_seconds(race.costs[index].time) < best) {
       best = to_seconds(race.costs[index].time);
       choice = fmt::format("{} {} {}  # {}", algorithm.open_mpi_number,
@@ -55,7 +74,7 @@ std::string tuned_choice(const CollectiveSurvey& survey, const CollectiveRace& r
 
 /// Each race's choice holds from halfway, by ratio, to the size before.
 std::string size_rules(const TunedOperation& operation, const CollectiveSurvey& survey,
-                       std::span<const CollectiveRace> races) {
+                       std::span<const CollectiveRace> races, bool all_commute) {
   const Rank ranks = races.front().ranks;
   if (operation.key == TunedOperation::Key::nothing) {
     races = races.last(1);
@@ -63,7 +82,7 @@ std::string size_rules(const TunedOperation& operation, const CollectiveSurvey& 
   std::string lines;
   std::string before;
   for (std::size_t at = 0; at < races.size(); ++at) {
-    const std::string choice = tuned_choice(survey, races[at]);
+    const std::string choice = tuned_choice(survey, races[at], all_commute);
     if (choice != before) {
       const auto from = at == 0 ? 0
                                 : 1 + std::llround(std::floor(
@@ -78,7 +97,8 @@ std::string size_rules(const TunedOperation& operation, const CollectiveSurvey& 
                      lines);
 }
 
-std::string rank_rules(const TunedOperation& operation, const CollectiveSurvey& survey) {
+std::string rank_rules(const TunedOperation& operation, const CollectiveSurvey& survey,
+                       bool all_commute) {
   const auto untuned = [](Rank ranks) { return fmt::format("  {} 1\n    0 0 0 0\n", ranks); };
   std::vector<std::string> blocks;
   if (survey.races.front().ranks > 2) {
@@ -86,7 +106,7 @@ std::string rank_rules(const TunedOperation& operation, const CollectiveSurvey& 
   }
   for (std::span left{survey.races}; !left.empty();) {
     const auto same = std::ranges::equal_range(left, left[0].ranks, {}, &CollectiveRace::ranks);
-    blocks.push_back(size_rules(operation, survey, left.first(same.size())));
+    blocks.push_back(size_rules(operation, survey, left.first(same.size()), all_commute));
     left = left.subspan(same.size());
   }
   blocks.push_back(untuned(survey.races.back().ranks + 1));
@@ -99,13 +119,13 @@ std::string rank_rules(const TunedOperation& operation, const CollectiveSurvey& 
 
 }  // namespace
 
-std::string open_mpi_rules_text(std::span<const CollectiveSurvey> surveys) {
+std::string open_mpi_rules_text(std::span<const CollectiveSurvey> surveys, bool all_commute) {
   std::string text;
   int operations = 0;
   for (const TunedOperation& operation : tuned_operations) {
     const auto survey = std::ranges::find(surveys, operation.name, &CollectiveSurvey::operation);
     if (survey != surveys.end()) {
-      text += rank_rules(operation, *survey);
+      text += rank_rules(operation, *survey, all_commute);
       ++operations;
     }
   }
@@ -113,9 +133,9 @@ std::string open_mpi_rules_text(std::span<const CollectiveSurvey> surveys) {
       "# Written by gapsim collectives, for Open MPI 4.1:\n"
       "#   mpirun --mca coll_tuned_use_dynamic_rules 1 --mca coll_tuned_dynamic_rules_filename "
       "FILE\n"
-      "# Open MPI applies rules for reductions also to operations that do not commute.\n"
+      "{}"
       "# A rule is: bytes from, algorithm, fan-out, segment.\n{}  # operations\n{}",
-      operations, text);
+      all_commute ? "# Only for programs whose reductions all commute.\n" : "", operations, text);
 }
 
 }  // namespace gapsim

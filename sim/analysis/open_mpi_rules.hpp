@@ -9,6 +9,8 @@ namespace gapsim {
 
 /// A file for Open MPI 4.1's coll_tuned_dynamic_rules_filename. It leaves the choice to Open MPI
 /// outside the surveyed ranks, and wherever no algorithm of its own beats that choice by 5%.
-std::string open_mpi_rules_text(std::span<const CollectiveSurvey> surveys);
+/// Unless `all_commute`, reductions get only algorithms that are right for any operation.
+std::string open_mpi_rules_text(std::span<const CollectiveSurvey> surveys,
+                                bool all_commute = false);
 
 }  // namespace gapsim

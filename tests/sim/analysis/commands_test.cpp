@@ -105,6 +105,15 @@ TEST_F(Answers, PlaceWritesARankfileThatGivesItsTime) {
 }
 
 // Open MPI's own count of its messages shows which algorithm it ran.
+TEST_F(Answers, RulesReorderAReductionOnlyWhenToldThatAllCommute) {
+  const std::string command =
+      "gapsim collectives -p p.yaml reduce -n 16 --sizes 8MiB --algorithms pipeline:64KiB -o rules";
+  ask(command);
+  EXPECT_THAT(read_text(here / "rules", "rules"), Not(HasSubstr("# pipeline")));
+  ask(command + " --commutative");
+  EXPECT_THAT(read_text(here / "rules", "rules"), HasSubstr("# pipeline"));
+}
+
 TEST_F(Answers, OpenMpiFollowsTheRulesFile) {
   const json race =
       ask("gapsim collectives -p p.yaml bcast -n 4 --sizes 1MiB -o rules "
