@@ -133,11 +133,13 @@ Split split(const Typed& value, std::string_view example) {
   std::string_view text = trim(value.text);
   text.remove_prefix(text.starts_with('+') ? 1 : 0);
   Real number = 0;
-  const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
+  // For long double, g++ 12's library reads on to a terminator.
+  const std::string ended{text};
+  const auto [end, fault] = std::from_chars(ended.data(), ended.data() + ended.size(), number);
   if (fault != std::errc{} || !std::isfinite(number)) {
     refuse(value, "is not a number", fmt::format("write a value such as '2{}'", example));
   }
-  const auto length = static_cast<std::size_t>(end - text.data());
+  const auto length = static_cast<std::size_t>(end - ended.data());
   if (text.substr(length).starts_with(',')) {
     refuse(value, "has a decimal comma or a thousands separator",
            "write decimals with a point, as in 2.5, and thousands without a mark, as in 1024");
