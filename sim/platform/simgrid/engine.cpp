@@ -41,14 +41,15 @@ class HandlerGuard {
 
 const s4u::Engine* start_engine() {
   // Plain max-min sharing, with none of SimGrid's corrections for TCP. Full updates read no clock,
-  // so a result does not depend on what the process simulated before.
+  // so a result does not depend on what the process simulated before. Selective ones give wrong
+  // rates when two solvers take turns.
   std::vector<std::string> options{"gapsim",
                                    "--log=root.thres:critical",
                                    "--cfg=debug/clean-atexit:no",
                                    "--cfg=network/model:CM02",
                                    "--cfg=network/crosstraffic:no",
                                    "--cfg=network/optim:Full",
-                                   "--cfg=network/maxmin-selective-update:yes",
+                                   "--cfg=network/maxmin-selective-update:no",
                                    "--cfg=maxmin/precision:1e-9"};
   std::vector<char*> arguments;
   arguments.reserve(options.size() + 1);
