@@ -4,6 +4,7 @@
 #include "cli/commands.hpp"
 #include "cli/energy.hpp"
 #include "cli/scenario.hpp"
+#include "sim/base/cores.hpp"
 #include "sim/base/text.hpp"
 
 namespace gapsim::cli {
@@ -100,9 +101,10 @@ Json to_json(const LoadedScenario& loaded, const MeteredPrediction& result,
 
 MeteredPrediction predict(const LoadedScenario& loaded, const Arguments& arguments) {
   ProgressBar bar{"simulating"};
-  return replay_with_energy(
-      loaded.scenario,
-      {.network = loaded.options.network, .phase = arguments.phase, .progress = bar.callback()});
+  return replay_with_energy(loaded.scenario, {.network = loaded.options.network,
+                                              .phase = arguments.phase,
+                                              .progress = bar.callback(),
+                                              .may_use_two_cores = allowed_cores() > 1});
 }
 
 ExitStatus run(const Arguments& arguments) {

@@ -30,7 +30,7 @@ add_subdirectory(sim/mpi/collectives/observer)
 add_subdirectory(capture/pmpi/programs)
 gapsim_tests(capture/pmpi gapsim_trace)
 add_dependencies(test_capture_pmpi capture_test_programs)
-gapsim_tests(sim/engine gapsim_engine)
+gapsim_tests(sim/engine gapsim_engine gapsim_generate)
 
 gapsim_tests(sim/fit gapsim_report)
 gapsim_tests(capture/benchmark gapsim_platform)

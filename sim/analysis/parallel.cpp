@@ -1,23 +1,14 @@
 #include "sim/analysis/parallel.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <mutex>
 #include <thread>
 #include <vector>
 
+#include "sim/base/cores.hpp"
+
 namespace gapsim {
-namespace {
-
-/// A batch system or a launcher often leaves a process fewer than the machine has.
-int allowed_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
-}  // namespace
 
 void Workforce::for_each(std::size_t jobs, const std::function<void(std::size_t)>& job) const {
   std::atomic<std::size_t> next = 0;

@@ -14,6 +14,9 @@ constexpr PoolId no_id = 0;
 template <class Item>
 class Pool {
  public:
+  /// Growing holds the old items and the new at once. Room that is never used takes no memory.
+  void reserve(std::size_t items) { items_.reserve(items + 1); }
+
   PoolId acquire() {
     if (free_.empty()) [[unlikely]] {
       return grow();

@@ -26,7 +26,7 @@ class TimeQueue {
 
   void push(Duration time, std::uint64_t label) {
     keys_.push_back(end_marker);
-    raise(keys_.size() - 2, Key{static_cast<std::uint64_t>(time.count())} << 64U | label);
+    raise(keys_.size() - 2, pack(time, label));
   }
 
   Entry pop() {
@@ -49,11 +49,17 @@ class TimeQueue {
   }
 
  private:
+  friend class EventQueue;
   __extension__ using Key = unsigned __int128;
 
   /// Follows the last entry, so that every node has two children to compare.
   static constexpr Key end_marker = ~Key{0} >> 1U;
 
+  [[nodiscard]] Key front() const { return keys_.front(); }
+
+  static Key pack(Duration time, std::uint64_t label) {
+    return Key{static_cast<std::uint64_t>(time.count())} << 64U | label;
+  }
   static Entry unpack(Key key) {
     return {Duration{static_cast<std::int64_t>(key >> 64U)}, static_cast<std::uint64_t>(key)};
   }

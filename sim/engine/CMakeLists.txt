@@ -1,1 +1,3 @@
-gapsim_library(engine gapsim_mpi Boost::headers)
+find_package(Threads REQUIRED)
+
+gapsim_library(engine gapsim_mpi Boost::headers Threads::Threads)

@@ -4,7 +4,43 @@
 #include <numeric>
 #include <tuple>
 
+#include "sim/mpi/world.hpp"
+
 namespace gapsim {
+namespace {
+
+std::vector<UnderivedCalls> list(const std::map<std::uint16_t, Tally>& tallies,
+                                 const Trace& trace) {
+  std::vector<UnderivedCalls> calls;
+  calls.reserve(tallies.size());
+  for (const auto& [function, tally] : tallies) {
+    calls.push_back({trace.function_names()[function], tally.calls,
+                     from_seconds(static_cast<double>(tally.nanoseconds) * 1e-9 / trace.ranks())});
+  }
+  std::ranges::stable_sort(calls, std::greater{}, &UnderivedCalls::per_rank);
+  return calls;
+}
+
+}  // namespace
+
+Prediction summarise(const World& world) {
+  Prediction prediction{.unmodelled = list(world.unmodelled, world.trace),
+                        .as_recorded = list(world.as_recorded, world.trace)};
+  prediction.ranks.reserve(world.processes.size());
+  for (const Process& process : world.processes) {
+    prediction.time = std::max(prediction.time, process.clock);
+    prediction.ranks.push_back(
+        {.end = process.clock,
+         .computing = process.computing,
+         .communicating = process.clock - process.computing - process.waiting - process.idle,
+         .waiting = process.waiting,
+         .idle = process.idle});
+    if (process.stage != Stage::finished) {
+      prediction.cut_short.push_back(process.rank);
+    }
+  }
+  return prediction;
+}
 
 RankTime Prediction::mean() const {
   const auto mean_of = [this](Duration RankTime::*part) {

@@ -21,6 +21,8 @@ struct UnderivedCalls {
   std::string function;
   std::uint64_t calls = 0;
   Duration per_rank{};  ///< Their recorded time, as a mean over all ranks.
+
+  friend bool operator==(const UnderivedCalls&, const UnderivedCalls&) = default;
 };
 
 struct Prediction {
@@ -35,5 +37,9 @@ struct Prediction {
   /// Those that the others wait for come first: ranks by their time spent not waiting.
   [[nodiscard]] std::vector<Rank> slowest(std::size_t most) const;
 };
+
+struct World;
+/// Of a replay that has ended.
+Prediction summarise(const World& world);
 
 }  // namespace gapsim

@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
+#include "sim/engine/two_threads.hpp"
 #include "sim/mpi/interpreter.hpp"
 #include "sim/mpi/progress.hpp"
 #include "sim/mpi/protocols.hpp"
@@ -11,13 +10,10 @@
 namespace gapsim {
 namespace {
 
-double fraction_done(const World& world) {
-  CallNumber done = 0;
-  for (const Process& process : world.processes) {
-    done += process.cursor.number() + 1;
-  }
-  return static_cast<double>(done) / static_cast<double>(world.trace.records());
-}
+/// A shorter trace is done before a second thread pays for itself.
+constexpr CallNumber records_worth_a_thread = 100'000;
+/// With fewer ranks, the two threads would mostly wait for each other.
+constexpr Rank ranks_worth_a_thread = 128;
 
 /// Gives ranks so many turns, or fewer if nothing is left to do.
 bool run_for(World& world, std::size_t turns) {
@@ -43,50 +39,32 @@ bool run_for(World& world, std::size_t turns) {
 }
 
 void run(World& world, const Progress& progress) {
-  // A report looks at every rank, so it comes only after many times as many turns.
-  while (run_for(world, std::max<std::size_t>(1U << 16U, 16 * world.processes.size()))) {
+  while (run_for(world, turns_between_reports(world))) {
     if (progress) {
       progress(fraction_done(world));
     }
   }
 }
 
-std::vector<UnderivedCalls> list(const std::map<std::uint16_t, Tally>& tallies,
-                                 const Trace& trace) {
-  std::vector<UnderivedCalls> calls;
-  calls.reserve(tallies.size());
-  for (const auto& [function, tally] : tallies) {
-    calls.push_back({trace.function_names()[function], tally.calls,
-                     from_seconds(tally.time.count() / trace.ranks())});
-  }
-  std::ranges::stable_sort(calls, std::greater{}, &UnderivedCalls::per_rank);
-  return calls;
-}
-
-Prediction summarise(const World& world) {
-  Prediction prediction{.unmodelled = list(world.unmodelled, world.trace),
-                        .as_recorded = list(world.as_recorded, world.trace)};
-  prediction.ranks.reserve(world.processes.size());
-  for (const Process& process : world.processes) {
-    prediction.time = std::max(prediction.time, process.clock);
-    prediction.ranks.push_back(
-        {.end = process.clock,
-         .computing = process.computing,
-         .communicating = process.clock - process.computing - process.waiting - process.idle,
-         .waiting = process.waiting,
-         .idle = process.idle});
-    if (process.stage != Stage::finished) {
-      prediction.cut_short.push_back(process.rank);
-    }
-  }
-  return prediction;
+bool is_plain(const Trace& trace, const ReplayOptions& options) {
+  return options.observer == nullptr && options.pacer == nullptr && !options.phase &&
+         (trace.features() & Features::open_wildcards) == 0;
 }
 
 }  // namespace
 
 Prediction replay(const Trace& trace, const Platform& platform,
                   std::span<const NodeId> node_of_rank, const ReplayOptions& options) {
-  World world{trace, platform, node_of_rank, options.network};
+  if (options.may_use_two_cores && options.network == NetworkModel::loggp &&
+      is_plain(trace, options) && trace.complete() && trace.ranks() >= ranks_worth_a_thread &&
+      trace.records() >= records_worth_a_thread) {
+    if (auto prediction = replay_on_two_threads(trace, platform, node_of_rank, options.progress)) {
+      return std::move(*prediction);
+    }
+  }
+  std::vector<Process> processes = start_processes(trace, platform, node_of_rank);
+  World world{trace, platform, node_of_rank, options.network, processes};
+  world.is_plain = is_plain(trace, options);
   world.observer = options.observer;
   world.pacer = options.pacer;
   world.process_histories.resize(options.observer == nullptr ? 0 : world.processes.size());

@@ -20,6 +20,8 @@ struct ReplayOptions {
   Observer* observer = nullptr;
   Pacer* pacer = nullptr;
   Progress progress;
+  /// For a long `loggp` replay that nothing watches. The result is the same.
+  bool may_use_two_cores = false;
 };
 
 /// Predicts the trace's run on the platform. Throws Deadlock if it cannot finish there.

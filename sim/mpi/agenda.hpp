@@ -3,8 +3,8 @@
 #include <bit>
 #include <vector>
 
+#include "sim/base/event_queue.hpp"
 #include "sim/base/pool.hpp"
-#include "sim/base/time_queue.hpp"
 
 namespace gapsim {
 
@@ -66,7 +66,7 @@ class Agenda {
   std::vector<Rank> ready_;
   std::size_t pushed_ = 0;
   std::size_t popped_ = 0;
-  TimeQueue steps_;
+  EventQueue steps_;
   Duration now_{};
 };
 

@@ -1,5 +1,6 @@
 #include "sim/mpi/interpreter.hpp"
 
+#include "sim/mpi/eager.hpp"
 #include "sim/mpi/file_access.hpp"
 #include "sim/mpi/one_sided.hpp"
 #include "sim/mpi/progress.hpp"
@@ -91,6 +92,13 @@ Request start_probe_call(World& world, Process& process, const Call& call) {
   return {};
 }
 
+void start_wait(World& world, Process& process, const Call& call) {
+  enter_wait(process);
+  for (const std::int64_t slot : call.values) {
+    wait_for(world, process, take_request(process, slot));
+  }
+}
+
 /// Everything but the calls that most traces are made of.
 [[gnu::noinline]] Request start_rare_call(World& world, Process& process, const Call& call) {
   if (is_collective(call.operation)) {
@@ -133,10 +141,7 @@ Request start_call(World& world, Process& process, const Call& call) {
       start_sendrecv(world, process, call);
       return {};
     case Operation::wait:
-      enter_wait(process);
-      for (const std::int64_t slot : call.values) {
-        wait_for(world, process, take_request(process, slot));
-      }
+      start_wait(world, process, call);
       return {};
     default:
       return start_rare_call(world, process, call);
@@ -145,8 +150,7 @@ Request start_call(World& world, Process& process, const Call& call) {
 
 bool may_start(World& world, Process& process, const Call& call) {
   if (process.sends_left <= 0) [[unlikely]] {
-    const bool piling_up = world.messages.in_use() > 1024 + 8 * world.processes.size();
-    if (piling_up && !world.caught_up(process, process.clock)) {
+    if (world.is_piling_up() && !world.caught_up(process, process.clock)) {
       return false;
     }
     process.sends_left = sends_per_turn;
@@ -228,12 +232,13 @@ bool fetch_call(World& world, Process& process) {
   process.call = process.cursor.next();
   if (process.call == nullptr) [[unlikely]] {
     process.stage = Stage::finished;
-    take_postponed_steps(world, process);
+    if (process.has_postponed) {
+      take_postponed_steps(world, process);
+    }
     return false;
   }
-  const Nanoseconds work = process.cursor.compute();
-  if ((work.count() != 0 || world.pacer != nullptr) && !process.muted) {
-    compute(world, process, work);
+  if ((process.cursor.computes() || world.pacer != nullptr) && !process.muted) {
+    compute(world, process, process.cursor.compute());
   }
   return true;
 }
@@ -252,9 +257,64 @@ bool fetch_call(World& world, Process& process) {
   return false;
 }
 
+/// False, with nothing done, for a call that may have to wait for its turn.
+template <bool on_shared_network>
+bool start_quiet_call(World& world, Process& process, const Call& call) {
+  Request request;
+  if (call.operation == Operation::send) {
+    if (moves_nothing(call) || process.sends_left <= 0 ||
+        !try_eager_send<on_shared_network>(world, {process, process.clock}, outgoing(call))) {
+      return false;
+    }
+  } else if (call.operation == Operation::receive && !moves_nothing(call)) {
+    if (call.request == blocking) {
+      receive(world, process, envelope_of(call, call.peer, call.tag));
+      return true;
+    }
+    if (!is_quiet(world, call.bytes)) {
+      return false;
+    }
+    request = start_receive_call(world, process, call);
+  } else if (call.operation == Operation::wait) {
+    start_wait(world, process, call);
+  } else {
+    return false;
+  }
+  if (call.request != blocking) {
+    keep_request(world, process, call.request, request);
+  }
+  return true;
+}
+
+/// run_rank() for as long as nothing ties the rank to the order of time, which is most of most
+/// replays. Without the other cases the loop is small enough to stay in registers.
+template <bool on_shared_network>
+[[gnu::noinline, gnu::flatten]] void run_quiet_calls(World& world, Process& process) {
+  while (process.cursor.has_next_in_block() && process.open_handshakes == 0) {
+    const Call& call = process.cursor.next_in_block();
+    process.call = &call;
+    if (process.cursor.computes()) {
+      compute(world, process, process.cursor.compute());
+    }
+    if (!start_quiet_call<on_shared_network>(world, process, call)) [[unlikely]] {
+      process.stage = Stage::start_call;
+      return;
+    }
+    if (process.in_wait) {
+      return;
+    }
+  }
+}
+
 void run_rank(World& world, Process& process) {
   while (!process.in_wait || leave_wait(world, process)) {
-    if (process.stage == Stage::end_call) [[likely]] {
+    if (process.stage == Stage::end_call && world.is_plain && !world.keeps_order(process) &&
+        process.cursor.has_next_in_block()) {
+      world.network ? run_quiet_calls<true>(world, process)
+                    : run_quiet_calls<false>(world, process);
+      continue;
+    }
+    if (process.stage == Stage::end_call) {
       if (!fetch_call(world, process)) {
         return;
       }
@@ -281,7 +341,7 @@ void run_rank(World& world, Process& process) {
 /// their state is fetched in three steps, each of which needs addresses from the one before.
 void prefetch_upcoming(const World& world) {
   const auto* const far = reinterpret_cast<const char*>(&world.processes[world.agenda.upcoming(2)]);
-  for (std::size_t offset = 0; offset < sizeof(Process); offset += alignof(Process)) {
+  for (std::size_t offset = 0; offset < Process::busy_bytes; offset += alignof(Process)) {
     __builtin_prefetch(far + offset);
   }
 
@@ -290,7 +350,6 @@ void prefetch_upcoming(const World& world) {
   __builtin_prefetch(nearer.waiter.requests.data());
   __builtin_prefetch(nearer.call);
   if (nearer.task == no_id) {
-    nearer.mailbox.prefetch();
     __builtin_prefetch(nearer.slots.data());
   } else {
     __builtin_prefetch(&world.tasks[nearer.task]);
@@ -322,6 +381,27 @@ void prefetch_upcoming(const World& world) {
     process.is_ready = false;
   }
   return turns;
+}
+
+[[gnu::flatten]] void on_parcels(World& world, std::span<const Parcel> parcels) {
+  for (const Parcel& parcel : parcels) {
+    __builtin_prefetch(&world.processes[parcel.destination]);
+  }
+  for (const Parcel& parcel : parcels) {
+    deposit(world, parcel);
+  }
+}
+
+double fraction_done(const World& world) {
+  CallNumber done = 0;
+  CallNumber all = 0;
+  for (Rank rank = 0; rank < world.trace.ranks(); ++rank) {
+    if (world.share.holds(rank)) {
+      done += world.processes[rank].cursor.number() + 1;
+      all += world.trace.extent(rank).records;
+    }
+  }
+  return static_cast<double>(done) / static_cast<double>(all);
 }
 
 }  // namespace gapsim

@@ -67,6 +67,15 @@ struct alignas(64) Message {
 };
 static_assert(sizeof(Message) == 64, "an eager message is one cache line");
 
+/// All that the receiver of an eager message needs to know of it.
+struct Parcel {
+  Envelope envelope;
+  Rank destination = no_rank;
+  Duration sent{};
+  Duration arrival{};
+  Duration receive_overhead{};
+};
+
 /// The rest of a message that is not eager.
 struct HeldSend {
   Bytes size{};

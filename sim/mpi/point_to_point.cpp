@@ -1,5 +1,7 @@
 #include "sim/mpi/point_to_point.hpp"
 
+#include "sim/mpi/eager.hpp"
+
 namespace gapsim {
 namespace {
 
@@ -22,13 +24,9 @@ namespace {
   if (receiver.wildcards && !is_internal(envelope.tag)) [[unlikely]] {
     return meet_among_wildcards(world, receiver.rank, envelope, sending);
   }
-  Mailbox::Queue& queue = receiver.mailbox_for(envelope)[envelope];
-  MessageId id = queue.match(world.messages, sending);
-  if (id == no_id) {
-    id = world.new_message(envelope, receiver.rank);
-    queue.push_back(world.messages, id, sending);
-  }
-  return id;
+  return receiver.mailbox.meet(
+      world.messages, envelope, sending, [](MessageId) {},
+      [&] { return world.new_message(envelope, receiver.rank); });
 }
 
 void post(World& world, Caller caller, MessageId id) {
@@ -44,11 +42,6 @@ void post(World& world, Caller caller, MessageId id) {
       request_answer(world, caller, id);
     }
   }
-}
-
-bool is_self_copy(const World& world, Rank sender, const Outgoing& send) {
-  return sender == send.destination && world.platform.self_copy_rate.picoseconds > 0 &&
-         !has(send.flags, Flag::synchronous);
 }
 
 /// A rank's copy to itself needs no transport. Outside the simulated phase a message takes no time
@@ -87,10 +80,12 @@ bool is_self_copy(const World& world, Rank sender, const Outgoing& send) {
   return request;
 }
 
-}  // namespace
-
-Request start_send(World& world, Caller caller, const Outgoing& send) {
+[[gnu::noinline, gnu::flatten]] Request start_any_send(World& world, Caller caller,
+                                                       const Outgoing& send) {
   Process& sender = caller.process;
+  if (!world.share.is_all() && !is_self_copy(world, sender.rank, send)) [[unlikely]] {
+    throw NeedsAllRanks{};
+  }
   Process& receiver = world.processes[send.destination];
   const MessageId id = meet(world, receiver, {sender.rank, send.tag, send.communicator}, true);
   Message& message = world.messages[id];
@@ -110,9 +105,8 @@ Request start_send(World& world, Caller caller, const Outgoing& send) {
     history.size = send.size;
     history.send_call = sender.cursor.number();
   }
-  if (message.expects_answer && !needs_answer(protocol)) [[unlikely]] {
-    message.expects_answer = false;
-    --receiver.open_handshakes;
+  if (!needs_answer(protocol)) {
+    expect_no_answer(receiver, message);
   }
 
   if (protocol != Protocol::eager) {
@@ -123,9 +117,20 @@ Request start_send(World& world, Caller caller, const Outgoing& send) {
     return {};
   }
   const Duration start =
-      occupy_sender(caller, port_towards(sender, receiver), medium, cost, send.blocking_call);
+      occupy_sender(caller, port_towards(sender, receiver.node), cost, send.blocking_call);
   transmit(world, Leg::data, id, sender, receiver, start, cost);
   return {};
+}
+
+}  // namespace
+
+Request start_send(World& world, Caller caller, const Outgoing& send) {
+  if (world.is_plain && (world.network ? try_eager_send<true>(world, caller, send)
+                                       : try_eager_send<false>(world, caller, send))) [[likely]] {
+    return {};
+  }
+  // The copy lets the common case keep `send` in registers.
+  return start_any_send(world, caller, Outgoing{send});
 }
 
 Request start_receive(World& world, Caller caller, const Envelope& envelope, Bytes capacity) {
@@ -133,11 +138,10 @@ Request start_receive(World& world, Caller caller, const Envelope& envelope, Byt
   const MessageId id = meet(world, receiver, envelope, false);
   Message& message = world.messages[id];
   if (world.posting_costs && !receiver.muted && message.envelope.source >= 0) {
-    const NodeId from = world.processes[message.envelope.source].node;
+    const NodeId from = world.node_of_rank[message.envelope.source];
     caller.clock += world.paths.cost(from, receiver.node, 0_B).post_overhead;
   }
-  if (message.sent == never &&
-      static_cast<std::int64_t>(count(capacity)) > world.ordering.quiet_size) {
+  if (message.sent == never && !is_quiet(world, capacity)) {
     expect_answer(world, message);
   }
   post(world, caller, id);
@@ -181,7 +185,7 @@ Request end_probe(World& world, Process& process, bool matched) {
   if (process.wildcards) {
     world.wildcard_mailboxes[process.rank].put_back(world.messages, id);
   } else {
-    process.mailbox[message.envelope].put_back(world.messages, id);
+    process.mailbox.put_back(world.messages, id);
   }
   return {};
 }

@@ -5,7 +5,7 @@
 
 #include "sim/mpi/agenda.hpp"
 #include "sim/mpi/collectives/collective.hpp"
-#include "sim/mpi/matching.hpp"
+#include "sim/mpi/mailbox.hpp"
 #include "sim/network/interface.hpp"
 #include "sim/platform/topology.hpp"
 #include "sim/trace/cursor.hpp"
@@ -14,8 +14,8 @@ namespace gapsim {
 
 /// Requests that are waited for together.
 struct Waiter {
-  std::vector<Request> requests;
   std::uint32_t unknown = 0;  ///< How many have no completion time yet.
+  std::vector<Request> requests;
 };
 
 /// Where a rank goes on once its wait, if any, has ended.
@@ -27,25 +27,20 @@ struct Port {
   Duration eager_backlog{};  ///< When the eager sends so far will have left; this holds the CPU.
 };
 
-/// The whole state of a replayed rank. Its first cache line is all that a sender reads or writes.
+/// The whole state of a replayed rank. Its first cache line is all that a sender reads or writes,
+/// and a common call needs only the first `busy_bytes`.
 struct alignas(64) Process {
+  static constexpr std::size_t busy_bytes = 256;
+
   Process(const Trace& trace, Rank own_rank) : rank{own_rank}, cursor{trace, own_rank} {}
 
-  /// Collectives meet many peers once each, and would crowd out the program's few.
-  Mailbox& mailbox_for(const Envelope& envelope) {
-    return is_internal(envelope.tag) ? internal_mailbox : mailbox;
-  }
-
   Mailbox mailbox;
-  Waiter waiter;
   Rank rank;
-  NodeId node = 0;
-  /// Handshakes, and receives that may become one, that can still ask for this rank's attention.
-  std::uint32_t open_handshakes = 0;
   Stage stage = Stage::end_call;
   bool in_wait = false;    ///< Inside MPI, where it makes progress.
   bool is_ready = false;   ///< In the agenda's queue, or running.
   bool wildcards = false;  ///< Matches through a WildcardMailbox.
+  Waiter waiter;
 
   Duration clock{};
   const Call* call = nullptr;
@@ -53,21 +48,22 @@ struct alignas(64) Process {
   Duration computing{};
   Duration waiting{};
   Duration wait_start{};
-  Duration last_progress{};     ///< The end of its latest wait.
+  Duration last_progress{};  ///< The end of its latest wait.
+  NodeId node = 0;
+  /// Handshakes, and receives that may become one, that can still ask for this rank's attention.
+  std::uint32_t open_handshakes = 0;
   std::int32_t sends_left = 0;  ///< Before it lets the replay catch up.
   bool muted = false;           ///< Outside the phase that is simulated, where nothing takes time.
   bool has_postponed = false;   ///< Steps wait for it to enter MPI.
 
   std::array<Port, 2> ports;  ///< Between nodes, and within its node.
   std::vector<Request> slots;
-  Duration alarm = never;  ///< Its pending Step::Kind::resume.
-
   Cursor cursor;
-  Mailbox internal_mailbox;
+
   PoolId task = no_id;  ///< Its blocking collective.
   MessageId probed = no_id;
-  Duration idle{};  ///< In file accesses and sleeps.
-  std::vector<Step> postponed;
+  Duration alarm = never;  ///< Its pending Step::Kind::resume.
+  Duration idle{};         ///< In file accesses and sleeps.
 };
 
 /// One member's part in a collective under way.

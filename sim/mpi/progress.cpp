@@ -23,7 +23,7 @@ void offer(World& world, Step step, Process& process, ProgressRule rule) {
     process.clock = std::max(process.clock, now);
     perform(world, step, {process, process.clock});
   } else {
-    process.postponed.push_back(step);
+    world.postponed[process.rank].push_back(step);
     process.has_postponed = true;
   }
 }
@@ -46,11 +46,11 @@ void take_step(World& world, Step step) {
 
 [[gnu::noinline]] void take_postponed_steps(World& world, Process& process) {
   Duration after_the_end = process.clock;
-  for (const Step step : process.postponed) {
+  for (const Step step : world.postponed[process.rank]) {
     perform(world, step,
             {process, process.stage == Stage::finished ? after_the_end : process.clock});
   }
-  process.postponed.clear();
+  world.postponed[process.rank].clear();
   process.has_postponed = false;
 }
 

@@ -133,8 +133,7 @@ void copy_from_sender(World& world, MessageId id, Caller caller) {
 void answer(World& world, MessageId id, Caller caller) {
   Message& message = world.messages[id];
   const auto [sender, receiver] = ends_of(world, message);
-  message.expects_answer = false;
-  --receiver.open_handshakes;
+  expect_no_answer(receiver, message);
   if (message.protocol == Protocol::synchronous) {
     message.arrival = caller.clock;
     notify(world, message.receive_waiter);
@@ -188,12 +187,7 @@ void on_delivery(World& world, const Delivery& delivery) {
 
 void transmit(World& world, Leg leg, MessageId id, Process& from, const Process& to, Duration ready,
               const PathCost& cost) {
-  const Medium& medium = world.paths.medium(from.node, to.node);
-  const Duration departure =
-      port_towards(from, to).interface.take(ready, cost.wire, cost.gap, medium.burst);
-  if (departure > horizon) [[unlikely]] {
-    throw_beyond_horizon(world.platform);
-  }
+  const Duration departure = depart(world, port_towards(from, to.node), ready, cost);
   if (world.observer != nullptr) [[unlikely]] {
     MessageHistory& history = world.message_histories[id];
     if (leg == Leg::data) {
@@ -203,22 +197,11 @@ void transmit(World& world, Leg leg, MessageId id, Process& from, const Process&
     world.observer->on_leg(
         {id, &world.messages[id], leg, from.rank, to.rank, history.size, &cost, ready, departure});
   }
-  if (!world.shares_links(from, to)) {
+  if (!world.shares_links(from.node, to.node)) {
     on_leg(world, leg, id, departure, departure + cost.flight());
     return;
   }
-  world.network->submit(
-      {.label = static_cast<std::uint64_t>(leg) << 32U | id,
-       .rank = from.rank,
-       .peer = to.rank,
-       .from = from.node,
-       .to = to.node,
-       .ready = ready,
-       .wire = cost.wire,
-       .gap = cost.gap,
-       .flight = cost.flight(),
-       .load = cost.load,
-       .holds_sender = leg == Leg::data && world.messages[id].protocol == Protocol::put});
+  submit(world, leg, id, from, to.rank, ready, cost);
 }
 
 [[gnu::flatten]] void on_deliveries(World& world, std::span<const Delivery> deliveries) {
@@ -244,8 +227,7 @@ void launch(World& world, Caller caller, MessageId id, bool blocking_call) {
   }
   const PathCost cost = cost_of(world, sender, receiver, world.held[id].size);
   const Duration start =
-      occupy_sender(caller, port_towards(sender, receiver),
-                    world.paths.medium(sender.node, receiver.node), cost, blocking_call);
+      occupy_sender(caller, port_towards(sender, receiver.node), cost, blocking_call);
   transmit(world, needs_answer(message.protocol) ? Leg::request : Leg::data, id, sender, receiver,
            start, cost);
 }

@@ -10,6 +10,20 @@ struct Caller {
   Duration& clock;
 };
 
+struct Outgoing {
+  Rank destination = no_rank;
+  std::int32_t tag = 0;
+  std::uint32_t communicator = 0;
+  Bytes size{};
+  Flag flags = Flag::none;
+  bool blocking_call = false;
+};
+
+inline bool is_self_copy(const World& world, Rank sender, const Outgoing& send) {
+  return sender == send.destination && world.platform.self_copy_rate.picoseconds > 0 &&
+         !has(send.flags, Flag::synchronous);
+}
+
 constexpr Protocol protocol_for(const Transport& transport, Bytes size, bool synchronous) {
   if (size > transport.eager_limit) {
     return transport.rendezvous == Rendezvous::put ? Protocol::put : Protocol::get;
@@ -22,16 +36,42 @@ constexpr Protocol protocol_for(const Transport& transport, Bytes size, bool syn
 
 /// LogGP's send: it starts once the CPU and the interface are both free, and holds the CPU for o.
 /// Returns its start.
-inline Duration occupy_sender(Caller caller, Port& port, const Medium& medium, const PathCost& cost,
-                              bool blocking_call) {
-  const Duration start = std::max(caller.clock, port.eager_backlog - medium.burst - medium.buffer);
+inline Duration occupy_sender(Caller caller, Port& port, const PathCost& cost, bool blocking_call) {
+  const Duration start = std::max(caller.clock, port.eager_backlog - cost.head_start);
   port.eager_backlog = std::max(port.eager_backlog, start) + cost.gap;
   caller.clock = start + (blocking_call ? cost.send_overhead : cost.isend_overhead);
   return start;
 }
 
-inline Port& port_towards(Process& from, const Process& to) {
-  return from.ports[static_cast<std::size_t>(from.node == to.node)];
+inline Port& port_towards(Process& from, NodeId to) {
+  return from.ports[static_cast<std::size_t>(from.node == to)];
+}
+
+/// When the last byte of what is `ready` leaves the interface, if no link is shared.
+inline Duration depart(const World& world, Port& port, Duration ready, const PathCost& cost) {
+  const Duration departure = port.interface.take(ready, cost.wire, cost.gap, cost.burst);
+  if (departure > horizon) [[unlikely]] {
+    throw_beyond_horizon(world.platform);
+  }
+  return departure;
+}
+
+/// Hands a leg to the shared network, which says later when it arrives.
+inline void submit(World& world, Leg leg, MessageId id, const Process& from, Rank peer,
+                   Duration ready, const PathCost& cost) {
+  world.network->submit([&](Transfer& transfer) {
+    transfer.label = static_cast<std::uint64_t>(leg) << 32U | id;
+    transfer.rank = from.rank;
+    transfer.peer = peer;
+    transfer.from = from.node;
+    transfer.to = world.node_of_rank[peer];
+    transfer.ready = ready;
+    transfer.wire = cost.wire;
+    transfer.gap = cost.gap;
+    transfer.flight = cost.flight();
+    transfer.load = cost.load;
+    transfer.holds_sender = leg == Leg::data && world.messages[id].protocol == Protocol::put;
+  });
 }
 
 /// Puts one leg of a message on `from`'s interface.
@@ -43,6 +83,13 @@ void launch(World& world, Caller caller, MessageId id, bool blocking_call);
 
 /// A receive has been posted for a message that needs an answer, or the other way round.
 void expect_answer(World& world, Message& message);
+/// The message has turned out to need none.
+inline void expect_no_answer(Process& receiver, Message& message) {
+  if (message.expects_answer) [[unlikely]] {
+    message.expects_answer = false;
+    --receiver.open_handshakes;
+  }
+}
 /// The receive is posted and the request's arrival is known.
 void request_answer(World& world, Caller caller, MessageId id);
 

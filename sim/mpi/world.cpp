@@ -5,14 +5,6 @@
 namespace gapsim {
 namespace {
 
-std::uint8_t features_of(const Trace& trace) {
-  std::uint8_t features = 0;
-  for (Rank rank = 0; rank < trace.ranks(); ++rank) {
-    features |= trace.extent(rank).features;
-  }
-  return features;
-}
-
 Ordering ordering_for(const Trace& trace, const Platform& platform,
                       std::span<const NodeId> node_of_rank) {
   std::vector<bool> occupied(static_cast<std::size_t>(std::ranges::max(node_of_rank)) + 1);
@@ -21,7 +13,7 @@ Ordering ordering_for(const Trace& trace, const Platform& platform,
   }
   const auto nodes = std::ranges::count(occupied, true);
 
-  const std::uint8_t features = features_of(trace);
+  const std::uint8_t features = trace.features();
   const bool unannounced = (features & (Features::open_wildcards | Features::one_sided)) != 0;
   Ordering ordering{.always = unannounced, .before_calls = unannounced};
   Bytes eager_limit = unlimited_bytes;
@@ -63,27 +55,42 @@ std::vector<double> work_times(const Trace& trace, const Platform& platform, Nod
 
 }  // namespace
 
-World::World(const Trace& replayed, const Platform& machine, std::span<const NodeId> node_of_rank,
-             NetworkModel model)
-    : agenda{replayed.ranks()},
-      ordering{ordering_for(replayed, machine, node_of_rank)},
-      posting_costs{has_post_overhead(machine.between_nodes) ||
-                    has_post_overhead(machine.within_node)},
-      paths{machine},
-      trace{replayed},
-      platform{machine} {
-  const NodeId nodes = std::ranges::max(node_of_rank) + 1;
-  if (model != NetworkModel::loggp) {
-    network.emplace(model, paths, trace.ranks(), nodes);
-  }
-  const std::vector<double> picoseconds = work_times(trace, platform, nodes);
+std::vector<Process> start_processes(const Trace& trace, const Platform& platform,
+                                     std::span<const NodeId> node_of_rank) {
+  const std::vector<double> picoseconds =
+      work_times(trace, platform, std::ranges::max(node_of_rank) + 1);
+  std::vector<Process> processes;
   processes.reserve(static_cast<std::size_t>(trace.ranks()));
   for (Rank rank = 0; rank < trace.ranks(); ++rank) {
     Process& process = processes.emplace_back(trace, rank);
     process.node = node_of_rank[rank];
     process.picoseconds_per_work = picoseconds.at(process.node);
     process.wildcards = (trace.extent(rank).features & Features::open_wildcards) != 0;
-    make_ready(process);
+  }
+  return processes;
+}
+
+World::World(const Trace& replayed, const Platform& machine, std::span<const NodeId> placement,
+             NetworkModel model, std::span<Process> all_ranks, Share own)
+    : processes{all_ranks},
+      node_of_rank{placement},
+      share{own},
+      agenda{replayed.ranks()},
+      ordering{ordering_for(replayed, machine, placement)},
+      posting_costs{has_post_overhead(machine.between_nodes) ||
+                    has_post_overhead(machine.within_node)},
+      paths{machine},
+      trace{replayed},
+      platform{machine} {
+  tasks.reserve(processes.size());
+  messages.reserve(processes.size());
+  if (model != NetworkModel::loggp) {
+    network.emplace(model, paths, trace.ranks(), std::ranges::max(placement) + 1);
+  }
+  for (Rank rank = 0; rank < trace.ranks(); ++rank) {
+    if (share.holds(rank)) {
+      make_ready(processes[rank]);
+    }
   }
 }
 

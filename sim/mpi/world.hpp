@@ -9,6 +9,7 @@
 
 #include "sim/mpi/observer.hpp"
 #include "sim/mpi/process.hpp"
+#include "sim/mpi/wildcard_mailbox.hpp"
 #include "sim/network/fair_share.hpp"
 #include "sim/network/shared_network.hpp"
 
@@ -31,11 +32,16 @@ struct Ordering {
 /// Calls of one function that the replay does not derive from the platform.
 struct Tally {
   std::uint64_t calls = 0;
-  std::chrono::duration<double> time{};  ///< As recorded, over all ranks.
+  /// As recorded, over all ranks. Whole numbers, so that the order of adding them does not show.
+  long double nanoseconds = 0;
 
   void add(const Call& call) {
     ++calls;
-    time += Nanoseconds{call.values[0]};
+    nanoseconds += static_cast<long double>(call.values[0]);
+  }
+  void add(const Tally& more) {
+    calls += more.calls;
+    nanoseconds += more.nanoseconds;
   }
 };
 
@@ -56,10 +62,38 @@ struct ProcessHistory {
   Duration waiting{};
 };
 
+/// The ranks that one thread replays: all of them, or every other stripe.
+class Share {
+ public:
+  Share() = default;
+  Share(Rank ranks, unsigned side)
+      : scale_{(stripes << 32U) / static_cast<std::uint64_t>(ranks)}, side_{side} {}
+
+  [[nodiscard]] bool is_all() const { return scale_ == 0; }
+  [[nodiscard]] bool holds(Rank rank) const {
+    return (static_cast<std::uint64_t>(rank) * scale_ >> 32U) % 2 == side_;
+  }
+
+ private:
+  /// Enough that a wave across a grid keeps both threads busy; few enough that most neighbours
+  /// share one.
+  static constexpr std::uint64_t stripes = 8;
+
+  std::uint64_t scale_ = 0;
+  unsigned side_ = 0;
+};
+
+/// A thread that has only a share of the ranks has met something that needs the order of time.
+struct NeedsAllRanks : std::exception {};
+
+/// Every rank, at its start.
+std::vector<Process> start_processes(const Trace& trace, const Platform& platform,
+                                     std::span<const NodeId> node_of_rank);
+
 /// The state of a replay. The other files of this folder are the rules that change it.
 struct World {
-  World(const Trace& replayed, const Platform& machine, std::span<const NodeId> node_of_rank,
-        NetworkModel model);
+  World(const Trace& replayed, const Platform& machine, std::span<const NodeId> placement,
+        NetworkModel model, std::span<Process> all_ranks, Share own = {});
 
   Waiter& waiter(WaiterId id) {
     return id < first_task_waiter ? processes[id].waiter : tasks[id - first_task_waiter].waiter;
@@ -106,8 +140,8 @@ struct World {
   }
 
   /// Whether other traffic can delay a transfer between these two.
-  [[nodiscard]] bool shares_links(const Process& from, const Process& to) const {
-    return network && (from.node != to.node || platform.memory_rate.picoseconds > 0);
+  [[nodiscard]] bool shares_links(NodeId from, NodeId to) const {
+    return network && (from != to || platform.memory_rate.picoseconds > 0);
   }
 
   [[nodiscard]] bool keeps_order(const Process& process) const {
@@ -125,12 +159,22 @@ struct World {
     return false;
   }
 
-  std::vector<Process> processes;
+  /// Whether senders have run so far ahead that they should let the replay catch up.
+  [[nodiscard]] bool is_piling_up() const {
+    return messages.in_use() + outbox.size() > 1024 + 8 * processes.size();
+  }
+
+  std::span<Process> processes;  ///< Those outside its share are another thread's.
+  std::span<const NodeId> node_of_rank;
+  Share share;
+  std::vector<Parcel> outbox;  ///< For ranks outside its share.
   Pool<Message> messages;
   SideTable<HeldSend> held;
   Agenda agenda;
   Ordering ordering;
   bool posting_costs;  ///< Whether starting a receive takes any time.
+  /// Nothing watches, steers or mutes the ranks, and only open handshakes tie them to time.
+  bool is_plain = false;
   Observer* observer = nullptr;
   Pacer* pacer = nullptr;
   std::optional<SharedNetwork> network;  ///< Absent for `loggp`.
@@ -139,6 +183,7 @@ struct World {
   const Platform& platform;
 
   Pool<Task> tasks;
+  SideTable<std::vector<Step>> postponed;  ///< By rank.
   std::unordered_map<Rank, WildcardMailbox> wildcard_mailboxes;
   /// By rank and communicator.
   std::map<std::pair<Rank, CommunicatorId>, std::uint32_t> started_collectives;

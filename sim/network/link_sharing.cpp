@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "sim/base/event_queue.hpp"
 #include "sim/network/fair_share.hpp"
 #include "sim/network/sharing.hpp"
 
@@ -32,7 +33,8 @@ class LinkSharing final : public Sharing {
     for_each_link(flow, [&](LinkId link, Duration work, Duration burst) {
       end = std::max(end, join(link, flow, work, burst));
     });
-    events_.push(end, flow.id);
+    // Flows that end together leave in the order in which they began, which keeps the queue sorted.
+    events_.push(end, (started_++ << 32U | flow.id) % link_label);
     return std::nullopt;
   }
 
@@ -63,7 +65,7 @@ class LinkSharing final : public Sharing {
     Duration alarm = never;
   };
 
-  static constexpr std::uint64_t link_label = std::uint64_t{1} << 32U;
+  static constexpr std::uint64_t link_label = std::uint64_t{1} << 63U;
 
   /// Links are numbered as the nodes' memory channels, and then the topology's.
   template <class Visit>
@@ -163,7 +165,8 @@ class LinkSharing final : public Sharing {
   Pool<Crowd> crowds_;
   /// Per flow: its crowded links, and one for its own end.
   SideTable<std::uint32_t> unfinished_parts_;
-  TimeQueue events_;
+  EventQueue events_;
+  std::uint64_t started_ = 0;
 };
 
 }  // namespace

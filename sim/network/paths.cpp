@@ -31,18 +31,21 @@ Paths::Paths(const Platform& platform)
       media_{medium_of(platform.between_nodes, {}),
              medium_of(platform.within_node, platform.memory_rate)} {}
 
-PathCost Paths::work_out(const Medium& medium, Bytes size) const {
+void Paths::work_out(const Medium& medium, Bytes size, Known& known) const {
   const TimePerByte wire_rate = medium.transport->wire_rate();
   if (!fits(wire_rate, size)) {
     throw_beyond_horizon(platform_);
   }
-  PathCost cost{medium.transport->cost(size), after_first_byte(size)};
+  const Transport& transport = *medium.transport;
+  PathCost& cost = *new (&known.cost) PathCost{
+      transport.cost(size), after_first_byte(size), medium.burst, medium.burst + medium.buffer,
+      size <= std::min(transport.eager_limit, transport.inline_limit)};
   if (wire_rate * cost.load > cost.wire) {
     cost.load = Bytes{
         static_cast<std::uint64_t>(static_cast<double>(cost.wire.count()) / wire_rate.picoseconds)};
   }
   limit_to(medium.shared_rate, cost);
-  return cost;
+  known.size = size;
 }
 
 Duration Paths::self_copy(Bytes size) const {

@@ -17,6 +17,9 @@ struct PathCost : MessageCost {
   /// The bytes that it puts on shared links. A size that was measured to beat the wire's speed
   /// counts for less, so that links never slow a lone message.
   Bytes load{};
+  Duration burst{};        ///< Its medium's.
+  Duration head_start{};   ///< How far the CPU may run ahead of the interface.
+  bool is_inline = false;  ///< A standard send of this size waits for nothing from its receiver.
 
   /// From its last byte leaving to its arrival.
   [[nodiscard]] Duration flight() const { return send_overhead + latency; }
@@ -28,12 +31,6 @@ struct Medium {
   Duration burst{};         ///< The transport's burst, as wire time.
   Duration buffer{};        ///< Its send buffer, as wire time.
   TimePerByte shared_rate;  ///< Of a link that all its routes cross.
-
-  struct Known {
-    Bytes size = unlimited_bytes;
-    PathCost cost;
-  };
-  std::array<Known, 256> recent;
 };
 
 /// The costs and routes between nodes, remembered: programs repeat their sizes and peers.
@@ -48,10 +45,9 @@ class Paths {
 
   /// Valid until the next call.
   const PathCost& cost(NodeId from, NodeId to, Bytes size) {
-    Medium& medium = media_[static_cast<std::size_t>(from == to)];
-    Medium::Known& known = medium.recent[(count(size) * 0x9e3779b97f4a7c15) >> 56U];
+    Known& known = recent_[2 * (count(size) * 0x9e3779b97f4a7c15 >> 57U) + (from == to ? 1 : 0)];
     if (known.size != size) [[unlikely]] {
-      known = {size, work_out(medium, size)};
+      work_out(medium(from, to), size, known);
     }
     return transparent_ || from == to ? known.cost : along_route(from, to, known.cost);
   }
@@ -64,7 +60,12 @@ class Paths {
   }
 
  private:
-  [[nodiscard]] PathCost work_out(const Medium& medium, Bytes size) const;
+  struct alignas(128) Known {
+    Bytes size = unlimited_bytes;
+    PathCost cost;
+  };
+
+  void work_out(const Medium& medium, Bytes size, Known& known) const;
   const PathCost& along_route(NodeId from, NodeId to, const PathCost& nearest);
   void limit_to(TimePerByte rate, PathCost& cost) const;
 
@@ -73,6 +74,7 @@ class Paths {
   std::array<Medium, 2> media_;
   PathCost routed_;
   RouteCache routes_;
+  std::array<Known, 256> recent_;
 };
 
 }  // namespace gapsim

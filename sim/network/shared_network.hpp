@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/base/time_queue.hpp"
+#include "sim/base/event_queue.hpp"
 #include "sim/network/interface.hpp"
 #include "sim/network/model.hpp"
 #include "sim/network/sharing.hpp"
@@ -24,11 +24,13 @@ class SharedNetwork {
  public:
   SharedNetwork(NetworkModel model, Paths& paths, Rank ranks, NodeId nodes);
 
-  /// A rank may submit ahead of the network's time, but in order.
-  void submit(const Transfer& transfer) {
+  /// A rank may submit ahead of the network's time, but in order. `describe` fills in the
+  /// Transfer where it will stay: a copy would stall on reading back what was just stored.
+  template <class Describe>
+  void submit(Describe describe) {
     const PoolId id = transfers_.acquire();
     Queued& queued = transfers_[id];
-    static_cast<Transfer&>(queued) = transfer;
+    describe(static_cast<Transfer&>(queued));
     queued.behind = {};
     enqueue(id);
   }
@@ -76,7 +78,7 @@ class SharedNetwork {
   std::unique_ptr<WindowedLinks> windowed_;  ///< If present, it takes all that is between nodes.
   std::vector<Port> ports_;  ///< Each rank's between nodes, and then each rank's within its node.
   Pool<Queued> transfers_;
-  TimeQueue alarms_;
+  EventQueue alarms_;
   Duration now_{};
   Duration until_{};
   std::vector<Delivery> deliveries_;

@@ -87,8 +87,12 @@ void BlockFiles::read(std::uint32_t file, std::uint64_t offset,
                 into.data() + (from - offset));
     into = into.first(from - offset);
   }
-  const std::lock_guard lock{mutex_};
-  const ssize_t got = pread(descriptor(file), into.data(), into.size(), static_cast<off_t>(offset));
+  std::unique_lock lock{mutex_};
+  const int opened = descriptor(file);
+  if (files_.size() <= max_open_files) {
+    lock.unlock();  // No thread will close it.
+  }
+  const ssize_t got = pread(opened, into.data(), into.size(), static_cast<off_t>(offset));
   if (got != static_cast<ssize_t>(into.size())) {
     throw damage(file, offset, got < 0 ? system_reason() : "the file shrank while it was read");
   }

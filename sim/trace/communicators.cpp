@@ -66,14 +66,6 @@ const Group* Communicators::shared_group(const std::vector<Rank>& members) {
   return group;
 }
 
-std::optional<CommunicatorId> Communicators::find(CommunicatorId stored) const {
-  if (stored <= CommunicatorId::self) {
-    return stored;
-  }
-  const auto found = dense_.find(stored);
-  return found == dense_.end() ? std::nullopt : std::optional{found->second};
-}
-
 Membership Communicators::seen_by(Rank rank, CommunicatorId id) const {
   const Entry& entry = (*this)[id];
   if (entry.group == nullptr) {

@@ -64,7 +64,13 @@ class Communicators {
   void define(Communicator note);
 
   /// The dense number of the communicator that was written as `stored`.
-  [[nodiscard]] std::optional<CommunicatorId> find(CommunicatorId stored) const;
+  [[nodiscard]] std::optional<CommunicatorId> find(CommunicatorId stored) const {
+    if (stored <= CommunicatorId::self) {
+      return stored;
+    }
+    const auto found = dense_.find(stored);
+    return found == dense_.end() ? std::nullopt : std::optional{found->second};
+  }
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
   [[nodiscard]] const Entry& operator[](CommunicatorId id) const {
     return entries_[static_cast<std::size_t>(id)];

@@ -10,7 +10,7 @@ namespace gapsim {
 namespace {
 
 /// Most blocks of a many-rank trace are smaller, so header and body come in one read.
-constexpr std::uint64_t first_read = 1024;
+constexpr std::uint64_t first_read = 2560;
 
 std::span<const Outcome> outcomes_in(const BlockHeader& header, std::span<const Outcome> all) {
   const auto from = [&](CallNumber call) {
@@ -32,7 +32,7 @@ void check_columns(ByteView columns, std::size_t records, std::size_t distinct_c
   }
   std::uint32_t numbers = 0;
   for (const std::uint8_t byte : columns.subspan(records * sizeof(CallIndex))) {
-    numbers += byte < 0x80 ? 1 : 0;
+    numbers += 1U - (byte >> 7U);
   }
   if (highest >= distinct_calls || numbers != records) {
     throw FormatError{"a block's records do not match its calls"};
@@ -93,10 +93,13 @@ bool Cursor::decode(ByteView body, const BlockHeader& header) {
   }
   values_.clear();
   values_.reserve(in.take_length());
-  calls_.clear();
-  calls_.reserve(distinct + outcomes.size());
-  for (std::size_t i = 0; i < distinct; ++i) {
-    calls_.push_back(decode_call(in, values_));
+  if (calls_.capacity() < distinct + outcomes.size()) {
+    calls_.clear();
+    calls_.reserve(distinct + outcomes.size());
+  }
+  calls_.resize(distinct);
+  for (Call& call : calls_) {
+    decode_call(in, values_, call);
   }
   check_columns(in.rest(), header.calls, distinct);
   columns_.assign(in.rest().begin(), in.rest().end());

@@ -20,11 +20,18 @@ class Cursor {
     if (left_ == 0 && !load_block()) [[unlikely]] {
       return nullptr;
     }
+    return &next_in_block();
+  }
+  /// The two halves of next() while the block lasts.
+  [[nodiscard]] bool has_next_in_block() const { return left_ != 0; }
+  const Call& next_in_block() {
     --left_;
     const CallIndex index = index_at(next_index_);
     next_index_ += sizeof index;
-    compute_ = std::min(take_varint(next_compute_), std::uint64_t{max_interval.count()});
-    return &calls_[index];
+    const std::uint8_t* next_compute = next_compute_;
+    compute_ = take_varint(next_compute);
+    next_compute_ = next_compute;
+    return calls_[index];
   }
 
   /// Starts loading what the next few records need.
@@ -40,7 +47,10 @@ class Cursor {
   }
 
   /// The computation before the current record.
-  [[nodiscard]] Nanoseconds compute() const { return Nanoseconds{compute_}; }
+  [[nodiscard]] Nanoseconds compute() const {
+    return Nanoseconds{std::min(compute_, std::uint64_t{max_interval.count()})};
+  }
+  [[nodiscard]] bool computes() const { return compute_ != 0; }
   /// Of the current record.
   [[nodiscard]] CallNumber number() const { return block_end_ - left_ - 1; }
 
@@ -61,10 +71,10 @@ class Cursor {
 
   const std::uint8_t* next_index_ = nullptr;
   const std::uint8_t* next_compute_ = nullptr;
-  std::vector<Call> calls_;
   std::uint64_t compute_ = 0;
   std::uint32_t left_ = 0;
   Rank rank_;
+  std::vector<Call> calls_;
   const Trace* trace_;
   std::uint64_t offset_;
   CallNumber block_end_ = 0;

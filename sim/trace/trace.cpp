@@ -142,6 +142,7 @@ void Trace::add_block(std::uint32_t file, std::uint64_t offset, const BlockHeade
   extent.end += header.block_size();
   extent.records += header.calls;
   extent.features |= header.features;
+  features_ |= header.features;
   extent.finished = header.kind == BlockKind::last_calls;
   measured_ = measured_ || header.times_size != 0;
 }

@@ -54,6 +54,8 @@ class Trace {
   /// Whether a nanosecond of computation stands for a flop.
   [[nodiscard]] bool counts_flops() const;
   [[nodiscard]] CallNumber records() const;
+  /// The Features of all ranks together.
+  [[nodiscard]] std::uint8_t features() const { return features_; }
   [[nodiscard]] Bytes stored_size() const { return files_.total_size(); }
 
   [[nodiscard]] const std::map<std::string, std::string>& properties() const { return properties_; }
@@ -80,6 +82,7 @@ class Trace {
   Rank launched_ranks_ = 0;
   bool complete_ = true;
   bool measured_ = false;
+  std::uint8_t features_ = 0;
   BlockFiles files_;
   std::vector<RankExtent> extents_;
   std::vector<std::string> function_names_;

@@ -59,7 +59,7 @@ class Schedule {
  private:
   static constexpr std::size_t window = 16;
 
-  void add(Action::Kind kind, int peer, Bytes size) {
+  [[gnu::flatten]] void add(Action::Kind kind, int peer, Bytes size) {
     // Filled in place: a copy would stall on reading back what was just stored.
     Action& action = actions_.emplace_back();
     action.kind = kind;

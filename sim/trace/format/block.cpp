@@ -48,17 +48,18 @@ void encode(const Call& call, Encoder& out) {
   }
 }
 
-Call decode_call(Decoder& in, std::vector<std::int64_t>& values) {
-  Call call{.function = static_cast<std::uint16_t>(in.take()),
-            .operation = static_cast<Operation>(in.take()),
-            .flags = static_cast<Flag>(in.take()),
-            .peer = static_cast<Rank>(in.take_signed()),
-            .tag = static_cast<std::int32_t>(in.take_signed()),
-            .request = static_cast<RequestSlot>(in.take()),
-            .communicator = CommunicatorId{in.take()},
-            .bytes = Bytes{in.take()},
-            .element_size = in.take(),
-            .site = in.take()};
+[[gnu::flatten]] void decode_call(Decoder& source, std::vector<std::int64_t>& values, Call& call) {
+  Decoder in = source;  // A copy stays in registers.
+  call.function = static_cast<std::uint16_t>(in.take());
+  call.operation = static_cast<Operation>(in.take());
+  call.flags = static_cast<Flag>(in.take());
+  call.peer = static_cast<Rank>(in.take_signed());
+  call.tag = static_cast<std::int32_t>(in.take_signed());
+  call.request = static_cast<RequestSlot>(in.take());
+  call.communicator = CommunicatorId{in.take()};
+  call.bytes = Bytes{in.take()};
+  call.element_size = in.take();
+  call.site = in.take();
   const std::size_t length = in.take_length();
   if (length > values.capacity() - values.size()) {
     throw FormatError{"a block holds more values than it declares"};
@@ -67,7 +68,7 @@ Call decode_call(Decoder& in, std::vector<std::int64_t>& values) {
   for (std::size_t i = 0; i < length; ++i) {
     values.push_back(in.take_signed());
   }
-  return call;
+  source = in;
 }
 
 std::uint8_t features_of(const Call& call) {

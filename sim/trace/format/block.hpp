@@ -46,7 +46,7 @@ constexpr std::size_t max_frame_content = 1U << 28U;
 
 void encode(const Call& call, Encoder& out);
 /// Appends the call's values to `values`, which must have room: the call points into it.
-Call decode_call(Decoder& in, std::vector<std::int64_t>& values);
+void decode_call(Decoder& in, std::vector<std::int64_t>& values, Call& call);
 
 std::uint8_t features_of(const Call& call);
 

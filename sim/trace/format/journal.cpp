@@ -38,7 +38,7 @@ ByteBuffer Journal::as_block(Rank rank, CallNumber first_call) const {
   values.reserve(call_bytes_);
   std::vector<Call> calls;
   for (Decoder in{ByteView{calls_}.first(call_bytes_)}; !in.rest().empty();) {
-    calls.push_back(decode_call(in, values));
+    decode_call(in, values, calls.emplace_back());
   }
 
   ByteBuffer blocks;
