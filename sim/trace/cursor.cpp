@@ -102,6 +102,10 @@ bool Cursor::decode(ByteView body, const BlockHeader& header) {
     decode_call(in, values_, call);
   }
   check_columns(in.rest(), header.calls, distinct);
+  if (in.rest().size() > columns_.capacity()) {
+    // With room to spare, or the next block, a few bytes longer, would leave this one as a hole.
+    columns_.reserve(in.rest().size() + in.rest().size() / 16);
+  }
   columns_.assign(in.rest().begin(), in.rest().end());
   apply_outcomes(header, outcomes);
   if (!check_calls()) {

@@ -57,7 +57,7 @@ class Schedule {
   [[nodiscard]] bool finished() const { return next_ >= declared_; }
 
  private:
-  static constexpr std::size_t window = 16;
+  static constexpr std::size_t window = 8;
 
   [[gnu::flatten]] void add(Action::Kind kind, int peer, Bytes size) {
     // Filled in place: a copy would stall on reading back what was just stored.
