@@ -18,10 +18,9 @@ void find_foreign_traffic(Inquiry& inquiry) {
   }
   Finding finding{
       .seconds = inquiry.cost(inquiry.explain_in_network(suspect->own_excess())),
-      .summary = fmt::format("Messages through '{}' take {} modelled, while others are off by {}. "
+      .summary = fmt::format("Messages through '{}' take {} modelled, unlike the others. "
                              "The program's own traffic explains none of that.",
-                             suspect->name, slowdown_text(suspect->slowdown.ratio()),
-                             error_text(suspect->elsewhere.ratio())),
+                             suspect->name, slowdown_text(suspect->slowdown.ratio())),
       .advice = "Look for foreign traffic on that link, or a link that runs below its rate.",
       .period = {Duration{}, inquiry.comparison.measured.time},
       .figures = {{"explained_share", 0}, {"slowdown", 1 + suspect->slowdown.ratio()}},
