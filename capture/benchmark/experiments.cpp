@@ -164,12 +164,6 @@ void measure_contention(Survey& survey) {
     }
   }
   survey.repeat(trials, 15, members > 2 ? 0.15 : 0.06);
-  if (members > 2 && survey.scope() == fit::Scope::between_nodes) {
-    constexpr int count = 4;
-    const int each =
-        std::min({survey.eager_limit, survey.affordable(survey.budget() / 500), 65536});
-    survey.repeat({{Experiment::overtake, each, count}}, 25, 0.06);
-  }
 }
 
 }  // namespace gapsim::benchmark

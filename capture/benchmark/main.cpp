@@ -10,6 +10,7 @@
 #include "capture/benchmark/clock.hpp"
 #include "capture/benchmark/node.hpp"
 #include "capture/benchmark/survey.hpp"
+#include "capture/benchmark/tcp.hpp"
 
 namespace gapsim::benchmark {
 namespace {
@@ -37,6 +38,9 @@ void survey_transport(Team& team, Log& log, fit::Scope scope, double end) {
   probe_progress(survey);
   measure_trains(survey);
   measure_contention(survey);
+  if (scope == fit::Scope::between_nodes) {
+    describe_tcp(log);
+  }
   measure_curves(survey);
 }
 

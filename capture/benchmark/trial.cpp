@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "capture/benchmark/clock.hpp"
+#include "capture/benchmark/part.hpp"
 #include "sim/fit/statistics.hpp"
 
 namespace gapsim::benchmark {
@@ -14,9 +15,6 @@ namespace {
 
 using Readings = std::vector<Reading>;
 
-constexpr int data_tag = 1;
-constexpr int signal_tag = 2;
-constexpr std::size_t cache_line = 64;
 /// Ample for a peer to get from its last MPI call into its sleep.
 constexpr double falling_asleep = 200e-6;
 
@@ -34,91 +32,6 @@ double clock_cost() {
 }
 
 double net(double start, double end) { return std::max(end - start - clock_cost(), 0.0); }
-
-/// One rank's view of a trial. Peers are named by their place in the cast.
-class Part {
- public:
-  Part(const Trial& played, const Layout& layout, Buffers& buffers)
-      : trial{played}, cast_{cast_of(played, layout)}, buffers_{buffers} {
-    place = static_cast<int>(std::ranges::find(cast_, layout.rank) - cast_.begin());
-    touch_buffers();
-    gather_signals();
-    if (leads()) {
-      compute_for(trial.settle);
-    }
-  }
-
-  const Trial& trial;
-  int place = 0;
-
-  [[nodiscard]] bool leads() const { return place == 0; }
-  [[nodiscard]] int size() const { return static_cast<int>(cast_.size()); }
-
-  void send(int to) const {
-    MPI_Send(buffers_.outgoing.data(), trial.bytes, MPI_BYTE, rank(to), data_tag, MPI_COMM_WORLD);
-  }
-  void receive(int from) const {
-    MPI_Recv(buffers_.incoming.data(), trial.bytes, MPI_BYTE, rank(from), data_tag, MPI_COMM_WORLD,
-             MPI_STATUS_IGNORE);
-  }
-  void start_send(int to) {
-    MPI_Isend(buffers_.outgoing.data(), trial.bytes, MPI_BYTE, rank(to), data_tag, MPI_COMM_WORLD,
-              &requests_.emplace_back());
-  }
-  void start_receive(int from, int slot = 0) {
-    MPI_Irecv(buffers_.incoming.data() + std::ptrdiff_t{slot} * trial.bytes, trial.bytes, MPI_BYTE,
-              rank(from), data_tag, MPI_COMM_WORLD, &requests_.emplace_back());
-  }
-  void finish() {
-    MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE);
-    requests_.clear();
-  }
-  [[nodiscard]] bool is_finished() {
-    int done = 0;
-    MPI_Testall(static_cast<int>(requests_.size()), requests_.data(), &done, MPI_STATUSES_IGNORE);
-    return done != 0;
-  }
-  void signal(int to) const {
-    MPI_Send(nullptr, 0, MPI_BYTE, rank(to), signal_tag, MPI_COMM_WORLD);
-  }
-  void await(int from) const { await_rank(rank(from)); }
-  static void await_any() { await_rank(MPI_ANY_SOURCE); }
-
- private:
-  [[nodiscard]] int rank(int of) const { return cast_[static_cast<std::size_t>(of)]; }
-
-  static void await_rank(int source) {
-    MPI_Recv(nullptr, 0, MPI_BYTE, source, signal_tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-  }
-
-  /// A program has just written what it sends, and has read what it last received. Copying lines
-  /// out of another core's cache is several times slower than copying lines that nobody changed.
-  void touch_buffers() {
-    const auto bytes = static_cast<std::size_t>(trial.bytes);
-    const bool many = trial.experiment == Experiment::fan_in && leads();
-    const std::size_t slots = many ? cast_.size() - 1 : 1;
-    buffers_.outgoing.resize(std::max(buffers_.outgoing.size(), bytes));
-    buffers_.incoming.resize(std::max(buffers_.incoming.size(), bytes * slots));
-    for (std::size_t at = 0; at < bytes; at += cache_line) {
-      buffers_.outgoing[at] = static_cast<char>(buffers_.incoming[at] + 1);
-    }
-    requests_.reserve(static_cast<std::size_t>(trial.count) + 1);
-  }
-
-  void gather_signals() const {
-    if (!leads()) {
-      signal(0);
-      return;
-    }
-    for (int other = 1; other < size(); ++other) {
-      await(other);
-    }
-  }
-
-  std::vector<int> cast_;
-  Buffers& buffers_;
-  std::vector<MPI_Request> requests_;
-};
 
 Readings round_trip(const Part& part) {
   if (!part.leads()) {
@@ -296,31 +209,6 @@ Readings fan_out(Part& part) {
           {Experiment::fan_out_first, first - start, peers}};
 }
 
-/// The empty message waits behind what the first connection has put in the interface's queue.
-Readings overtake(Part& part) {
-  if (part.place == 1) {
-    for (int message = 0; message < part.trial.count; ++message) {
-      part.receive(0);
-    }
-  } else if (part.place == 2) {
-    part.await(0);
-  }
-  if (!part.leads()) {
-    part.signal(0);
-    return {};
-  }
-  const double start = now();
-  for (int message = 0; message < part.trial.count; ++message) {
-    part.start_send(1);
-  }
-  part.signal(2);
-  part.await(2);
-  const double answered = now();
-  part.finish();
-  part.await(1);
-  return {{Experiment::overtake, answered - start, part.trial.count}};
-}
-
 Readings fan_in(Part& part) {
   if (!part.leads()) {
     part.await(0);
@@ -388,8 +276,6 @@ std::vector<int> cast_of(const Trial& trial, const Layout& layout) {
     case Experiment::fan_out:
     case Experiment::fan_in:
       return {group.begin(), group.begin() + trial.count + 1};
-    case Experiment::overtake:
-      return {group.begin(), group.begin() + 3};
     case Experiment::pairs:
     case Experiment::shared_interface: {
       std::vector<int> cast{group.begin(), group.begin() + trial.count};
@@ -424,8 +310,6 @@ Readings perform(const Trial& trial, const Layout& layout, Buffers& buffers, dou
       return fan_out(part);
     case Experiment::fan_in:
       return fan_in(part);
-    case Experiment::overtake:
-      return overtake(part);
     case Experiment::exchange:
       return exchange(part);
     case Experiment::pairs:

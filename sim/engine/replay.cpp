@@ -24,8 +24,11 @@ bool run_for(World& world, std::size_t turns) {
       continue;
     }
     const Duration next_step = agenda.next_time();
+    // Steps come first at equal times, so that all that starts together reaches the network
+    // together.
+    const Duration until = next_step == never ? never : next_step - Duration{1};
     const auto deliveries =
-        world.network ? world.network->advance(next_step) : std::span<const Delivery>{};
+        world.network ? world.network->advance(until) : std::span<const Delivery>{};
     if (!deliveries.empty()) {
       agenda.advance_to(world.network->now());
       on_deliveries(world, deliveries);

@@ -23,6 +23,21 @@ bool is_crowded(const SampleSet& set) {
   return set.number("machine_ranks") > set.number("machine_cores");
 }
 
+void read_tcp(const SampleSet& set, Transport& transport, std::vector<std::string>& warnings) {
+  const std::string control = set.fact("tcp");
+  if (control.empty()) {
+    return;
+  }
+  transport.tcp = control.starts_with("bbr") ? Tcp::bbr : Tcp::cubic;
+  transport.mss = to_bytes(std::clamp(set.number("tcp_mss").value_or(to_number(transport.mss)),
+                                      to_number(least_mss), to_number(largest_mss)));
+  if (const std::string_view used = tcp_names[static_cast<std::size_t>(transport.tcp)];
+      used != control) {
+    warnings.push_back(fmt::format("TCP's congestion control is '{}', and is modelled as {}",
+                                   printable(control), used));
+  }
+}
+
 std::optional<FittedTransport> fit_scope(const SampleSet& set, Scope scope,
                                          std::vector<std::string>& warnings) {
   Timings timings{set, scope};
@@ -35,6 +50,9 @@ std::optional<FittedTransport> fit_scope(const SampleSet& set, Scope scope,
   }
   const Behaviour seen = observe(timings);
   Transport transport = fit_transport(timings, seen);
+  if (scope == Scope::between_nodes) {
+    read_tcp(set, transport, warnings);
+  }
   const FitQuality quality = judge_fit(timings, seen, transport);
   const std::string noise =
       fmt::format("round trips {} scatter by {:.0f}% and miss their fit by {:.0f}%",
@@ -153,11 +171,6 @@ void warn_of_gaps(const FittedTransport& fitted, const Platform& platform,
   if (between && !seen.fan_out_first && platform.node_count() > 2) {
     warnings.emplace_back("'streams' takes 3 nodes to measure, and is left at 1");
   }
-  if (fitted.transport.window > 0_B && fitted.timings.of(Experiment::overtake).empty() &&
-      platform.node_count() > 2) {
-    warnings.emplace_back(
-        "'window' needs 3 nodes and enough --budget, and is set to the eager limit");
-  }
 }
 
 /// One experiment shows that a link is shared but not where it lies, so this only suggests a shape.
@@ -170,13 +183,11 @@ void warn_of_shared_links(const SampleSet& set, Calibration& calibration) {
       (is_crowded(set) && pairs->slowdown < beyond_scheduling)) {
     return;
   }
-  const long cables = std::max(std::lround(pairs->messages / pairs->slowdown), 1L);
+  const TimePerByte rate = combined_rate(network.seen, *pairs);
   calibration.warnings.push_back(fmt::format(
       "the two halves of the nodes share {} between them, which a star does not model; if each "
-      "half "
-      "is on one switch, add 'topology: {{kind: fat-tree, down: [{}, 2], up: [1, {}]}}'",
-      to_text(combined_rate(network.seen, *pairs)), (calibration.platform.node_count() + 1) / 2,
-      cables));
+      "half is on one switch, add 'topology: {{kind: switches, count: 2, uplink: {:.4g}MB/s}}'",
+      to_text(rate), rate.bytes_per_second() / 1e6));
 }
 
 void warn_of_setup(const SampleSet& set, Calibration& calibration) {

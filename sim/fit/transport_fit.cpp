@@ -100,7 +100,6 @@ class TransportFitter {
     choose_protocol(timings, seen, transport_);
     find_burst();
     find_send_buffer(seen);
-    find_window(timings, seen);
   }
 
   Transport fit() {
@@ -144,35 +143,6 @@ class TransportFitter {
   void find_send_buffer(const Behaviour& seen) {
     if (seen.flood && seen.flood->lead > 2 && seen.flood->bytes * wire_ > seen.flood->pace / 2) {
       transport_.send_buffer = 1_KiB * std::llround(seen.flood->lead * seen.flood->bytes / 1024);
-    }
-  }
-
-  /// Only a transport that streams from buffers of its own, as TCP does, fills queues on the way.
-  void find_window(const Timings& timings, const Behaviour& seen) {
-    if (scope_ != Scope::between_nodes || !seen.eager || transport_.send_buffer == 0_B ||
-        transport_.rendezvous != Rendezvous::put) {
-      return;
-    }
-    constexpr double fewest_bytes = 4096;
-    // Congestion control narrows the window under trials that keep the link full. A program
-    // pauses between its messages, and keeps the wider one.
-    std::vector<double> queues;
-    for (const Sample& wait : timings.of(Experiment::overtake)) {
-      queues.push_back((wait.seconds - 2 * shortest_) / wire_ + to_number(transport_.burst));
-    }
-    const double queued =
-        queues.empty() ? to_number(transport_.eager_limit) : quantile(queues, 0.75);
-    transport_.window = 1_KiB * std::llround(std::max(queued, fewest_bytes) / 1024);
-
-    // A stall lengthens some exchanges far more than acknowledgements can, which are 66 bytes for
-    // one frame of 1448 at most, and for two of 8948 at least.
-    std::vector<double> extras;
-    for (const Sample& exchange : timings.of(Experiment::exchange)) {
-      extras.push_back(exchange.seconds / seen.lone.y - 1);
-    }
-    if (seen.exchange) {
-      transport_.reverse_load =
-          std::round(std::clamp(quantile(extras, 0.25), 0.004, 0.046) * 1000) / 1000;
     }
   }
 

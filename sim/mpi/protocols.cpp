@@ -169,7 +169,7 @@ bool was_seen(World& world, MessageId id) {
   const Duration late_by = world.held[id].announced - receiver.last_progress;
   const PathCost empty = cost_of(world, sender, receiver, 0_B);
   return late_by <= Duration::zero() ||
-         (world.paths.medium(sender.node, receiver.node).transport->window > 0_B &&
+         (world.paths.medium(sender.node, receiver.node).transport->tcp != Tcp::none &&
           late_by < std::min(empty.gap, empty.flight()));
 }
 

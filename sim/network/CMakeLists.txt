@@ -1,1 +1,4 @@
-gapsim_library(network gapsim_platform)
+gapsim_library(network gapsim_platform Boost::headers)
+
+file(GLOB tcp CONFIGURE_DEPENDS tcp/*.cpp)
+target_sources(gapsim_network PRIVATE ${tcp})

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "sim/network/tcp/network.hpp"
+
 namespace gapsim {
 
 SharedNetwork::SharedNetwork(NetworkModel model, Paths& paths, Rank ranks, NodeId nodes)
@@ -10,10 +12,12 @@ SharedNetwork::SharedNetwork(NetworkModel model, Paths& paths, Rank ranks, NodeI
       sharing_{model == NetworkModel::simgrid ? share_by_simgrid(paths)
                                               : share_by_link(paths, nodes)},
       ports_(2 * ranks_) {
-  if (model == NetworkModel::links && paths.platform().between_nodes.window > 0_B) {
-    windowed_ = std::make_unique<WindowedLinks>(paths);
+  if (model == NetworkModel::links && paths.platform().between_nodes.tcp != Tcp::none) {
+    tcp_ = std::make_unique<tcp::Network>(paths);
   }
 }
+
+SharedNetwork::~SharedNetwork() = default;
 
 [[gnu::flatten]] void SharedNetwork::enqueue(PoolId id) {
   const std::size_t index = port_of(transfers_[id]);
@@ -27,8 +31,8 @@ SharedNetwork::SharedNetwork(NetworkModel model, Paths& paths, Rank ranks, NodeI
   until_ = until;
   deliveries_.clear();
   while (now_ <= until_) {
-    const Duration next_piece = windowed_ == nullptr ? never : windowed_->next_time();
-    const Duration next_start = std::min(alarms_.next_time(), next_piece);
+    const Duration next_packet = tcp_ == nullptr ? never : tcp_->next_time();
+    const Duration next_start = std::min(alarms_.next_time(), next_packet);
     if (const FlowEnd ended = sharing_->advance(std::min(until_, next_start)); ended.id != no_id) {
       now_ = ended.time;
       end_flow(ended.id);
@@ -38,8 +42,8 @@ SharedNetwork::SharedNetwork(NetworkModel model, Paths& paths, Rank ranks, NodeI
       break;
     }
     now_ = next_start;
-    if (now_ == next_piece) [[unlikely]] {
-      if (const FlowEnd passed = windowed_->step(); passed.id != no_id) {
+    if (now_ == next_packet) [[unlikely]] {
+      for (const FlowEnd& passed : tcp_->step()) {
         deliver(passed.id, passed.time);
       }
       continue;
@@ -105,9 +109,9 @@ void SharedNetwork::start_head(std::size_t index) {
   const auto space_start = [&] {
     port.interface.take(now_, {}, std::max(transfer.gap - transfer.wire, Duration::zero()), burst);
   };
-  if (windowed_ != nullptr && transfer.from != transfer.to) [[unlikely]] {
+  if (tcp_ != nullptr && transfer.from != transfer.to) [[unlikely]] {
     space_start();
-    windowed_->start(id, transfer, now_);
+    tcp_->start(id, transfer, now_);
     set_alarm(index);
     return;
   }

@@ -8,9 +8,13 @@
 #include "sim/network/interface.hpp"
 #include "sim/network/model.hpp"
 #include "sim/network/sharing.hpp"
-#include "sim/network/windowed_links.hpp"
+#include "sim/network/transfer.hpp"
 
 namespace gapsim {
+
+namespace tcp {
+class Network;
+}  // namespace tcp
 
 struct Delivery {
   std::uint64_t label = 0;
@@ -23,6 +27,7 @@ struct Delivery {
 class SharedNetwork {
  public:
   SharedNetwork(NetworkModel model, Paths& paths, Rank ranks, NodeId nodes);
+  ~SharedNetwork();
 
   /// A rank may submit ahead of the network's time, but in order. `describe` fills in the
   /// Transfer where it will stay: a copy would stall on reading back what was just stored.
@@ -75,7 +80,7 @@ class SharedNetwork {
   Paths& paths_;
   std::size_t ranks_;
   std::unique_ptr<Sharing> sharing_;
-  std::unique_ptr<WindowedLinks> windowed_;  ///< If present, it takes all that is between nodes.
+  std::unique_ptr<tcp::Network> tcp_;  ///< If present, it takes all that is between nodes.
   std::vector<Port> ports_;  ///< Each rank's between nodes, and then each rank's within its node.
   Pool<Queued> transfers_;
   EventQueue alarms_;

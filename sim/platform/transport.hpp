@@ -1,8 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <limits>
+#include <string_view>
 #include <vector>
 
 #include "sim/base/units.hpp"
@@ -62,6 +64,12 @@ enum class Rendezvous : std::uint8_t {
 /// When a rank answers handshakes and advances non-blocking collectives.
 enum class ProgressRule : std::uint8_t { background, in_calls };
 
+/// Whether messages between nodes go over TCP, and by which congestion control.
+enum class Tcp : std::uint8_t { none, cubic, bbr };
+constexpr std::array<std::string_view, 3> tcp_names{"none", "cubic", "bbr"};
+constexpr Bytes least_mss = 256_B;
+constexpr Bytes largest_mss = 64_KiB;
+
 /// How messages move between two ranks: one of these within a node, and one between nodes.
 struct Transport {
   std::vector<Segment> segments{1};     ///< Ascending, the first from 0 bytes.
@@ -73,10 +81,8 @@ struct Transport {
   Bytes send_buffer{};  ///< How far a sender may run ahead of its interface.
   Bytes burst{};        ///< What an idle interface or link passes at once: a token bucket.
   int streams = 1;      ///< How many peers a rank's interface serves at a time, sharing evenly.
-  Bytes
-      window{};  ///< What a connection keeps unacknowledged in the links' queues; 0 for no queues.
-  /// With a window, the share of the bytes that comes back as acknowledgements.
-  double reverse_load = 0;
+  Tcp tcp = Tcp::none;
+  Bytes mss = 1448_B;  ///< The payload of one of TCP's frames.
 
   [[nodiscard]] MessageCost cost(Bytes size) const;
   /// G of the largest messages: the speed of the wire.

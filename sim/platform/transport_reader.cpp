@@ -29,7 +29,7 @@ Keys loggp_keys_and(const Keys& others) {
 
 Keys section_keys() {
   return loggp_keys_and({"segments", "eager_limit", "inline_limit", "rendezvous", "progress",
-                         "send_buffer", "burst", "streams", "window", "reverse_load"});
+                         "send_buffer", "burst", "streams", "tcp", "mss"});
 }
 
 /// Also leads from the full names of LogGP's parameters to their letters.
@@ -153,7 +153,6 @@ void read_protocol(const Field& section, Transport& transport) {
   read_size("inline_limit", transport.inline_limit);
   read_size("send_buffer", transport.send_buffer);
   read_size("burst", transport.burst);
-  read_size("window", transport.window);
   if (const Field* field = section.find("rendezvous")) {
     transport.rendezvous = static_cast<Rendezvous>(field->choice({"put", "get"}));
   }
@@ -163,11 +162,13 @@ void read_protocol(const Field& section, Transport& transport) {
   if (const Field* field = section.find("streams")) {
     transport.streams = static_cast<int>(parse_integer(field->typed(), 1, max_streams));
   }
-  if (const Field* field = section.find("reverse_load")) {
-    transport.reverse_load = parse_percentage(field->typed());
-    if (transport.reverse_load > 1) {
-      field->refuse("is above 100%", "give the share that acknowledgements take, as in '2%'");
-    }
+  if (const Field* field = section.find("tcp")) {
+    transport.tcp = static_cast<Tcp>(field->choice({tcp_names.begin(), tcp_names.end()}));
+  }
+  read_size("mss", transport.mss);
+  if (transport.mss < least_mss || transport.mss > largest_mss) {
+    section.find("mss")->refuse("is not between 256B and 64KiB",
+                                "give the payload of one frame: 1448B, or 8948B for jumbo frames");
   }
 }
 

@@ -104,8 +104,8 @@ Entries protocol_entries(const Transport& transport, const Transport& base) {
   add(&Transport::send_buffer, "send_buffer", size(transport.send_buffer));
   add(&Transport::burst, "burst", size(transport.burst));
   add(&Transport::streams, "streams", transport.streams);
-  add(&Transport::window, "window", size(transport.window));
-  add(&Transport::reverse_load, "reverse_load", fmt::format("{:g}%", 100 * transport.reverse_load));
+  add(&Transport::tcp, "tcp", tcp_names[static_cast<std::size_t>(transport.tcp)]);
+  add(&Transport::mss, "mss", size(transport.mss));
   return entries;
 }
 

@@ -11,13 +11,14 @@ class Machine:
     ranks: int
     mbits: int = 0  # Each node's link on the test bed; 0 is shared memory.
     uplink_mbits: int = 0
+    tcp: str = ""  # The congestion control, if not the host's.
 
     @property
     def name(self) -> str:
         if not self.mbits:
             return f"shm{self.ranks}"
         uplink = f"u{self.uplink_mbits}" if self.uplink_mbits else ""
-        return f"{self.ranks}x{self.mbits}{uplink}"
+        return f"{self.ranks}x{self.mbits}{uplink}{self.tcp}"
 
     @property
     def other(self) -> "Machine":
@@ -33,8 +34,9 @@ class Machine:
         if not self.mbits:
             return []
         uplink = ["--uplink", f"{self.uplink_mbits}mbit"] if self.uplink_mbits else []
+        tcp = ["--tcp", self.tcp] if self.tcp else []
         return ["gapsim-testbed", "--nodes", str(self.ranks), "--rate", f"{self.mbits}mbit",
-                *uplink, "--"]
+                *uplink, *tcp, "--"]
 
     def launcher(self) -> list[str]:
         # Naming ob1, which wins anyway, saves each start the search for other hardware.
@@ -55,4 +57,6 @@ MACHINES = [
     Machine(8, 12),
     Machine(8, 25),
     Machine(8, 25, 50),
+    Machine(4, 50, tcp="cubic"),
+    Machine(8, 25, tcp="cubic"),
 ]

@@ -127,13 +127,17 @@ TEST_F(TestBed, NodesHaveTheirOwnNamesAndRatesThatCanChange) {
 }
 
 TEST_F(TestBed, CalibrationFindsTheRateAndTcpsProtocol) {
-  succeed("gapsim-testbed --rate 25mbit -- gapsim calibrate -o m.yaml --budget 8s -- mpirun -np 2");
+  succeed(
+      "gapsim-testbed --rate 25mbit --tcp reno -- "
+      "gapsim calibrate -o m.yaml --budget 8s -- mpirun -np 2");
   const Transport network = platform().between_nodes;
   const double payload_rate = 25e6 / 8 * 1448 / 1514;
   EXPECT_NEAR(network.wire_rate().bytes_per_second() / payload_rate, 1, 0.2);
   EXPECT_EQ(network.eager_limit, 65480_B);
   EXPECT_EQ(network.rendezvous, Rendezvous::put);
   EXPECT_EQ(network.progress, ProgressRule::in_calls);
+  EXPECT_EQ(network.tcp, Tcp::cubic) << "the nearest to Reno, which every kernel has";
+  EXPECT_EQ(network.mss, 1448_B);
   EXPECT_EQ(platform().node_count(), 2);
 }
 

@@ -71,7 +71,7 @@ std::vector<Platform> varied_platforms() {
   return {textbook(), textbook({"network.progress=in-calls", "collectives=openmpi-4.1"}),
           textbook({"network.progress=in-calls", "network.streams=4", "network.send_buffer=100kB",
                     "network.burst=3kB", "nodes.cores=2"}),
-          textbook({"network.progress=in-calls", "network.window=16KiB", "network.reverse_load=3%",
+          textbook({"network.progress=in-calls", "network.tcp=bbr", "network.G=20ns/B",
                     "network.send_buffer=100kB", "network.burst=3kB", "nodes.cores=2"}),
           textbook({"network.progress=in-calls", "network.rendezvous=get", "nodes.cores=4",
                     "network.inline_limit=256B", "network.eager_limit=4040B"})};

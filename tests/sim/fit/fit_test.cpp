@@ -205,22 +205,18 @@ TEST(Verdicts, BackPressureGivesTheSendBuffer) {
   EXPECT_EQ(fitted_network(set).send_buffer, 256_KiB);
 }
 
-TEST(Fit, ABufferedTransportGetsItsWindowAndAcknowledgements) {
-  const KnownMachine machine{.gap_per_byte = 10e-9};
-  SampleSet set = machine.measure(1);
-  add(set, overtake, 12288, 4, 2 * machine.one_way(0) + 20480 * machine.gap_per_byte);
-  add(set, fan_out, 1 << 20, 1, 10e-3);
-  for (const double seconds : {10.2e-3, 20e-3, 10.2e-3, 19e-3, 10.2e-3}) {
-    add(set, exchange, 1 << 20, 1, seconds);
-  }
-  EXPECT_EQ(fitted_network(set).window, 0_B) << "nothing has shown a buffer yet";
+TEST(Fit, FollowsTheTcpConnectionThatTheBenchmarkFound) {
+  SampleSet set = KnownMachine{}.measure(1);
+  EXPECT_EQ(fitted_network(set).tcp, Tcp::none);
 
-  for (int number = 1; number <= 200; ++number) {
-    add(set, flood_sent, 8192, number, number * 1e-6);
-    add(set, flood_received, 8192, number, number * 8192 * machine.gap_per_byte);
-  }
-  EXPECT_EQ(fitted_network(set).window, 20_KiB);
-  EXPECT_NEAR(fitted_network(set).reverse_load, 0.02, 1e-9);
+  set.facts["tcp"] = "bbr";
+  set.facts["tcp_mss"] = "8948";
+  EXPECT_EQ(fitted_network(set).tcp, Tcp::bbr);
+  EXPECT_EQ(fitted_network(set).mss, 8948_B);
+
+  set.facts["tcp"] = "dctcp";
+  EXPECT_EQ(fitted_network(set).tcp, Tcp::cubic);
+  EXPECT_THAT(calibrate(set).warnings, testing::Contains(HasSubstr("'dctcp'")));
 }
 
 TEST(Verdicts, ASharedUplinkRefutesIndependentPairs) {

@@ -30,8 +30,8 @@ const std::string piecewise = nodes + R"(network:
   send_buffer: 2MiB
   burst: 3200B
   streams: 4
-  window: 48KiB
-  reverse_load: 25%
+  tcp: bbr
+  mss: 8948B
   segments:
     - {from: 4KiB, L: -100ns - 0.01ns/B, bandwidth: 5GB/s}
     - {from: 1MiB, o: 2us}
@@ -64,8 +64,8 @@ TEST(Loader, SegmentsInheritFromTheOneBefore) {
                        2_MiB,
                        3200_B,
                        4,
-                       48_KiB,
-                       0.25}));
+                       Tcp::bbr,
+                       8948_B}));
 }
 
 TEST(Loader, WithinNodeTakesTheRestFromTheNetwork) {
