@@ -25,6 +25,16 @@ TEST(Manual, TheTutorialRunsFromCaptureToReport) {
   EXPECT_TRUE(exists(here / "here.html") && exists(here / "run.html"));
 }
 
+TEST(Manual, TheExamplesOfTheOtherPagesRun) {
+  const test::Workspace here;
+  const test::Transcript run =
+      here.run("'" + test::source_file("tests/cli/run_examples").string() + "'");
+  EXPECT_EQ(run.status, 0) << run.err;
+  for (const char* command : {"simulate", "validate", "analyze", "explore", "place", "convert"}) {
+    EXPECT_THAT(run.out, HasSubstr(fmt::format("gapsim {} ", command)));
+  }
+}
+
 TEST(Manual, EveryLinkLeadsToAFile) {
   const test::Workspace here;
   const test::Transcript broken = here.run(fmt::format(

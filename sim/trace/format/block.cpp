@@ -48,27 +48,27 @@ void encode(const Call& call, Encoder& out) {
   }
 }
 
-[[gnu::flatten]] void decode_call(Decoder& source, std::vector<std::int64_t>& values, Call& call) {
-  Decoder in = source;  // A copy stays in registers.
-  call.function = static_cast<std::uint16_t>(in.take());
-  call.operation = static_cast<Operation>(in.take());
-  call.flags = static_cast<Flag>(in.take());
-  call.peer = static_cast<Rank>(in.take_signed());
-  call.tag = static_cast<std::int32_t>(in.take_signed());
-  call.request = static_cast<RequestSlot>(in.take());
-  call.communicator = CommunicatorId{in.take()};
-  call.bytes = Bytes{in.take()};
-  call.element_size = in.take();
-  call.site = in.take();
-  const std::size_t length = in.take_length();
+[[gnu::flatten]] void decode_call(Decoder& in, std::vector<std::int64_t>& values, Call& call) {
+  Decoder fields = in;  // A copy stays in registers.
+  call.function = static_cast<std::uint16_t>(fields.take());
+  call.operation = static_cast<Operation>(fields.take());
+  call.flags = static_cast<Flag>(fields.take());
+  call.peer = static_cast<Rank>(fields.take_signed());
+  call.tag = static_cast<std::int32_t>(fields.take_signed());
+  call.request = static_cast<RequestSlot>(fields.take());
+  call.communicator = CommunicatorId{fields.take()};
+  call.bytes = Bytes{fields.take()};
+  call.element_size = fields.take();
+  call.site = fields.take();
+  const std::size_t length = fields.take_length();
   if (length > values.capacity() - values.size()) {
     throw FormatError{"a block holds more values than it declares"};
   }
   call.values = {values.data() + values.size(), length};
   for (std::size_t i = 0; i < length; ++i) {
-    values.push_back(in.take_signed());
+    values.push_back(fields.take_signed());
   }
-  source = in;
+  in = fields;
 }
 
 std::uint8_t features_of(const Call& call) {
