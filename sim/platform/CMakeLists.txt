@@ -1,4 +1,4 @@
-gapsim_library(platform gapsim_base yaml-cpp ${CMAKE_DL_LIBS})
+gapsim_library(platform gapsim_base yaml-cpp Boost::headers ${CMAKE_DL_LIBS})
 
 file(GLOB topologies CONFIGURE_DEPENDS topologies/*.cpp)
 target_sources(gapsim_platform PRIVATE ${topologies})

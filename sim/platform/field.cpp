@@ -1,5 +1,6 @@
 #include "sim/platform/field.hpp"
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <fmt/core.h>
 #include <yaml-cpp/emitter.h>
 
@@ -58,7 +59,8 @@ const std::string& Field::text() const {
 }
 
 std::size_t Field::choice(const std::vector<std::string_view>& choices) const {
-  const auto chosen = std::ranges::find(choices, text());
+  const auto chosen = std::ranges::find_if(
+      choices, [this](std::string_view choice) { return boost::iequals(choice, text()); });
   if (chosen == choices.end()) {
     refuse(fmt::format("cannot be '{}'", printable(scalar)), suggest(scalar, choices));
   }

@@ -42,7 +42,7 @@ struct Field {
   [[nodiscard]] const std::string& text() const;
   /// For the parsers of quantities: parse_size(field.typed()).
   [[nodiscard]] Typed typed() const { return {text(), path, where}; }
-  /// The index of the text among `choices`.
+  /// The index of the text among `choices`, in either case.
   [[nodiscard]] std::size_t choice(const std::vector<std::string_view>& choices) const;
   /// The field as YAML on one line.
   [[nodiscard]] std::string to_flow() const;

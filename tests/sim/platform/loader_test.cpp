@@ -30,7 +30,7 @@ const std::string piecewise = nodes + R"(network:
   send_buffer: 2MiB
   burst: 3200B
   streams: 4
-  tcp: bbr
+  tcp: BBR
   mss: 8948B
   segments:
     - {from: 4KiB, L: -100ns - 0.01ns/B, bandwidth: 5GB/s}
