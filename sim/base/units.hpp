@@ -9,8 +9,10 @@ namespace gapsim {
 /// Simulated time, and spans of it. Reaches 106 days.
 using Duration = std::chrono::duration<std::int64_t, std::pico>;
 using Nanoseconds = std::chrono::nanoseconds;
+/// For rates, and for sums over many ranks, which would overflow a Duration.
+using Seconds = std::chrono::duration<double>;
 
-constexpr double to_seconds(Duration time) { return std::chrono::duration<double>{time}.count(); }
+constexpr double to_seconds(Duration time) { return Seconds{time}.count(); }
 
 constexpr Duration round_picoseconds(double count) {
   return Duration{static_cast<std::int64_t>(count < 0 ? count - 0.5 : count + 0.5)};
@@ -24,6 +26,7 @@ using Rank = std::int32_t;
 enum class Bytes : std::uint64_t {};
 
 constexpr std::uint64_t count(Bytes size) { return static_cast<std::uint64_t>(size); }
+constexpr double to_number(Bytes size) { return static_cast<double>(count(size)); }
 constexpr Bytes operator+(Bytes a, Bytes b) { return Bytes{count(a) + count(b)}; }
 constexpr Bytes operator-(Bytes a, Bytes b) { return Bytes{count(a) - count(b)}; }
 constexpr Bytes operator*(Bytes size, std::uint64_t times) { return Bytes{count(size) * times}; }

@@ -143,12 +143,12 @@ class Side {
 std::optional<Prediction> replay_on_two_threads(const Trace& trace, const Platform& platform,
                                                 std::span<const NodeId> node_of_rank,
                                                 const Progress& progress) {
+  if (ordering_for(trace, platform, node_of_rank).always) {
+    return std::nullopt;
+  }
   std::vector<Process> processes = start_processes(trace, platform, node_of_rank);
   World first{trace, platform, node_of_rank, NetworkModel::loggp, processes, {trace.ranks(), 0}};
   World second{trace, platform, node_of_rank, NetworkModel::loggp, processes, {trace.ranks(), 1}};
-  if (first.ordering.always) {
-    return std::nullopt;
-  }
   first.is_plain = second.is_plain = true;
   const auto exchange = std::make_unique<Exchange>();
   {

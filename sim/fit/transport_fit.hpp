@@ -25,7 +25,6 @@ FitQuality judge_fit(const Timings& timings, const Behaviour& behaviour,
                      const Transport& transport);
 
 inline Bytes to_bytes(double size) { return Bytes{static_cast<std::uint64_t>(size)}; }
-inline double to_number(Bytes size) { return static_cast<double>(count(size)); }
 
 /// The time between messages of a long train: the slowest of sender, interface and receiver.
 Duration train_pace(const Transport& transport, Bytes size);

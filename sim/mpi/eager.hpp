@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "sim/mpi/protocols.hpp"
+#include "sim/mpi/point_to_point.hpp"
 
 namespace gapsim {
 
@@ -15,8 +15,7 @@ inline MessageId deposit(World& world, const Parcel& parcel) {
     message.receive_overhead = parcel.receive_overhead;
     expect_no_answer(world.processes[parcel.destination], message);
     if (parcel.arrival != never) {
-      message.arrival = parcel.arrival;
-      notify(world, message.receive_waiter);
+      complete_receive(world, message, parcel.arrival);
       world.drop(id);
     }
     return id;

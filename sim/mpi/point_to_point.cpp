@@ -53,9 +53,7 @@ void post(World& world, Caller caller, MessageId id) {
     caller.clock += empty.send_overhead + world.paths.self_copy(size);
     world.messages[id].receive_overhead = Duration::zero();
   }
-  Message& message = world.messages[id];
-  message.arrival = caller.clock;
-  notify(world, message.receive_waiter);
+  complete_receive(world, world.messages[id], caller.clock);
   world.drop(id);
 }
 

@@ -4,6 +4,20 @@
 
 namespace gapsim {
 
+struct Outgoing {
+  Rank destination = no_rank;
+  std::int32_t tag = 0;
+  std::uint32_t communicator = 0;
+  Bytes size{};
+  Flag flags = Flag::none;
+  bool blocking_call = false;
+};
+
+inline bool is_self_copy(const World& world, Rank sender, const Outgoing& send) {
+  return sender == send.destination && world.platform.self_copy_rate.picoseconds > 0 &&
+         !has(send.flags, Flag::synchronous);
+}
+
 /// A blocking call by the rank itself leaves it waiting if need be, and returns nothing pending.
 Request start_send(World& world, Caller caller, const Outgoing& send);
 

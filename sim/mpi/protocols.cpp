@@ -67,8 +67,7 @@ bool is_only_concern(const World& world, const Process& process, Step step) {
 
 void on_data(World& world, MessageId id, Duration departure, Duration arrival) {
   Message& message = world.messages[id];
-  message.arrival = arrival;
-  notify(world, message.receive_waiter);
+  complete_receive(world, message, arrival);
   if (message.protocol == Protocol::eager) [[likely]] {
     world.drop(id);
   } else {
@@ -135,8 +134,7 @@ void answer(World& world, MessageId id, Caller caller) {
   const auto [sender, receiver] = ends_of(world, message);
   expect_no_answer(receiver, message);
   if (message.protocol == Protocol::synchronous) {
-    message.arrival = caller.clock;
-    notify(world, message.receive_waiter);
+    complete_receive(world, message, caller.clock);
     send_control(world, Leg::done, id, caller, sender);
     return;
   }

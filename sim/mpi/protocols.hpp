@@ -10,20 +10,6 @@ struct Caller {
   Duration& clock;
 };
 
-struct Outgoing {
-  Rank destination = no_rank;
-  std::int32_t tag = 0;
-  std::uint32_t communicator = 0;
-  Bytes size{};
-  Flag flags = Flag::none;
-  bool blocking_call = false;
-};
-
-inline bool is_self_copy(const World& world, Rank sender, const Outgoing& send) {
-  return sender == send.destination && world.platform.self_copy_rate.picoseconds > 0 &&
-         !has(send.flags, Flag::synchronous);
-}
-
 constexpr Protocol protocol_for(const Transport& transport, Bytes size, bool synchronous) {
   if (size > transport.eager_limit) {
     return transport.rendezvous == Rendezvous::put ? Protocol::put : Protocol::get;
@@ -31,7 +17,7 @@ constexpr Protocol protocol_for(const Transport& transport, Bytes size, bool syn
   if (synchronous) {
     return Protocol::synchronous;
   }
-  return size > transport.inline_limit ? Protocol::acknowledged : Protocol::eager;
+  return transport.is_inline(size) ? Protocol::eager : Protocol::acknowledged;
 }
 
 /// LogGP's send: it starts once the CPU and the interface are both free, and holds the CPU for o.
@@ -83,7 +69,7 @@ void launch(World& world, Caller caller, MessageId id, bool blocking_call);
 
 /// A receive has been posted for a message that needs an answer, or the other way round.
 void expect_answer(World& world, Message& message);
-/// The message has turned out to need none.
+/// The message has had its answer, or turns out to need none.
 inline void expect_no_answer(Process& receiver, Message& message) {
   if (message.expects_answer) [[unlikely]] {
     message.expects_answer = false;

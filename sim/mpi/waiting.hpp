@@ -54,6 +54,11 @@ inline void notify(World& world, WaiterId& waiting) {
   }
 }
 
+inline void complete_receive(World& world, Message& message, Duration arrival) {
+  message.arrival = arrival;
+  notify(world, message.receive_waiter);
+}
+
 inline void complete_send(World& world, MessageId id, Duration time) {
   HeldSend& send = world.held[id];
   send.done = time;

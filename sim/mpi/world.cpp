@@ -5,6 +5,24 @@
 namespace gapsim {
 namespace {
 
+bool has_post_overhead(const Transport& transport) {
+  return transport.cost(0_B).post_overhead > Duration::zero();
+}
+
+/// For each node in use, how long a stored nanosecond of computation takes there.
+std::vector<double> work_times(const Trace& trace, const Platform& platform, NodeId nodes) {
+  std::vector<double> picoseconds;
+  for (const NodeGroup& group : platform.nodes) {
+    const NodeId used = std::min(group.count, nodes - static_cast<NodeId>(picoseconds.size()));
+    picoseconds.insert(
+        picoseconds.end(), used,
+        trace.counts_flops() ? 1e12 / group.flop_rate.per_second : 1e3 / group.relative_speed);
+  }
+  return picoseconds;
+}
+
+}  // namespace
+
 Ordering ordering_for(const Trace& trace, const Platform& platform,
                       std::span<const NodeId> node_of_rank) {
   std::vector<bool> occupied(static_cast<std::size_t>(std::ranges::max(node_of_rank)) + 1);
@@ -36,24 +54,6 @@ Ordering ordering_for(const Trace& trace, const Platform& platform,
   ordering.quiet_size = synchronous ? -1 : static_cast<std::int64_t>(count(eager_limit));
   return ordering;
 }
-
-bool has_post_overhead(const Transport& transport) {
-  return transport.cost(0_B).post_overhead > Duration::zero();
-}
-
-/// For each node in use, how long a stored nanosecond of computation takes there.
-std::vector<double> work_times(const Trace& trace, const Platform& platform, NodeId nodes) {
-  std::vector<double> picoseconds;
-  for (const NodeGroup& group : platform.nodes) {
-    const NodeId used = std::min(group.count, nodes - static_cast<NodeId>(picoseconds.size()));
-    picoseconds.insert(
-        picoseconds.end(), used,
-        trace.counts_flops() ? 1e12 / group.flop_rate.per_second : 1e3 / group.relative_speed);
-  }
-  return picoseconds;
-}
-
-}  // namespace
 
 std::vector<Process> start_processes(const Trace& trace, const Platform& platform,
                                      std::span<const NodeId> node_of_rank) {

@@ -29,6 +29,9 @@ struct Ordering {
   ProgressRule progress = ProgressRule::background;
 };
 
+Ordering ordering_for(const Trace& trace, const Platform& platform,
+                      std::span<const NodeId> node_of_rank);
+
 /// Calls of one function that the replay does not derive from the platform.
 struct Tally {
   std::uint64_t calls = 0;
@@ -173,7 +176,7 @@ struct World {
   Agenda agenda;
   Ordering ordering;
   bool posting_costs;  ///< Whether starting a receive takes any time.
-  /// Nothing watches, steers or mutes the ranks, and only open handshakes tie them to time.
+  /// Nothing watches, steers or mutes the ranks, and every receive names its match.
   bool is_plain = false;
   Observer* observer = nullptr;
   Pacer* pacer = nullptr;

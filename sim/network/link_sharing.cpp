@@ -72,13 +72,13 @@ class LinkSharing final : public Sharing {
   void for_each_link(const Flow& flow, Visit visit) {
     const Medium& medium = paths_.medium(flow.from, flow.to);
     const Bytes burst = medium.transport->burst;
-    const auto from = static_cast<LinkId>(flow.from);
     if (flow.from == flow.to) {
-      visit(from, medium.shared_rate * flow.load, medium.shared_rate * burst);
+      visit(static_cast<LinkId>(flow.from), medium.shared_rate * flow.load,
+            medium.shared_rate * burst);
     } else if (paths_.platform().topology == nullptr) {
       const Duration work = medium.transport->wire_rate() * flow.load;
-      visit(nodes_ + 2 * from, work, medium.burst);
-      visit(nodes_ + 2 * static_cast<LinkId>(flow.to) + 1, work, medium.burst);
+      visit(nodes_ + link_out_of(flow.from), work, medium.burst);
+      visit(nodes_ + link_into(flow.to), work, medium.burst);
     } else {
       for (const Hop& hop : paths_.route(flow.from, flow.to).hops) {
         visit(nodes_ + hop.link, hop.rate * flow.load, hop.rate * burst);

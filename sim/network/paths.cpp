@@ -37,9 +37,9 @@ void Paths::work_out(const Medium& medium, Bytes size, Known& known) const {
     throw_beyond_horizon(platform_);
   }
   const Transport& transport = *medium.transport;
-  PathCost& cost = *new (&known.cost) PathCost{
-      transport.cost(size), after_first_byte(size), medium.burst, medium.burst + medium.buffer,
-      size <= std::min(transport.eager_limit, transport.inline_limit)};
+  PathCost& cost =
+      *new (&known.cost) PathCost{transport.cost(size), after_first_byte(size), medium.burst,
+                                  medium.burst + medium.buffer, transport.is_inline(size)};
   if (wire_rate * cost.load > cost.wire) {
     cost.load = Bytes{
         static_cast<std::uint64_t>(static_cast<double>(cost.wire.count()) / wire_rate.picoseconds)};

@@ -19,7 +19,7 @@ struct PathCost : MessageCost {
   Bytes load{};
   Duration burst{};        ///< Its medium's.
   Duration head_start{};   ///< How far the CPU may run ahead of the interface.
-  bool is_inline = false;  ///< A standard send of this size waits for nothing from its receiver.
+  bool is_inline = false;  ///< As its Transport says.
 
   /// From its last byte leaving to its arrival.
   [[nodiscard]] Duration flight() const { return send_overhead + latency; }

@@ -13,6 +13,10 @@ namespace gapsim {
 using NodeId = std::int32_t;
 using LinkId = std::uint32_t;
 
+/// On a star, these are all the links.
+constexpr LinkId link_out_of(NodeId node) { return 2 * static_cast<LinkId>(node); }
+constexpr LinkId link_into(NodeId node) { return link_out_of(node) + 1; }
+
 /// A link that messages share. Each direction of a full-duplex cable is a link of its own.
 struct Hop {
   LinkId link = 0;  ///< Dense from 0.

@@ -85,6 +85,10 @@ struct Transport {
   Bytes mss = 1448_B;  ///< The payload of one of TCP's frames.
 
   [[nodiscard]] MessageCost cost(Bytes size) const;
+  /// Whether a standard send of this size waits for nothing from its receiver.
+  [[nodiscard]] constexpr bool is_inline(Bytes size) const {
+    return size <= std::min(eager_limit, inline_limit);
+  }
   /// G of the largest messages: the speed of the wire.
   [[nodiscard]] TimePerByte wire_rate() const { return segments.back().gap_per_byte; }
   /// From the start of a lone blocking send to the end of a receive that was waiting for it.

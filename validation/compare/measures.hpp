@@ -8,9 +8,6 @@
 
 namespace gapsim::validation {
 
-/// For sums over many ranks, which would overflow a Duration.
-using Seconds = std::chrono::duration<double>;
-
 /// How far `predicted` lies above `measured`: 0.05 is 5%.
 inline double relative_error(Duration predicted, Duration measured) {
   return Seconds{predicted - measured} / std::max(measured, Duration{1});

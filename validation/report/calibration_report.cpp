@@ -23,10 +23,10 @@ Curve modelled(const FittedTransport& fitted, Bytes limit,
                const std::function<Duration(Bytes)>& model) {
   Curve curve = fitted.timings.one_way();
   for (const Segment& segment : fitted.transport.segments) {
-    const double from = fit::to_number(segment.from);
+    const double from = to_number(segment.from);
     curve.insert(curve.end(), {{std::max(from - 1, 0.0)}, {from}});
   }
-  std::erase_if(curve, [&](const Point& point) { return point.x > fit::to_number(limit); });
+  std::erase_if(curve, [&](const Point& point) { return point.x > to_number(limit); });
   std::ranges::sort(curve, {}, &Point::x);
   for (Point& point : curve) {
     point.y = to_seconds(model(fit::to_bytes(point.x)));
@@ -35,7 +35,7 @@ Curve modelled(const FittedTransport& fitted, Bytes limit,
 }
 
 Curve eager_part(const FittedTransport& fitted, const Curve& curve) {
-  const auto part = fit::between(curve, 0, fit::to_number(fitted.transport.eager_limit));
+  const auto part = fit::between(curve, 0, to_number(fitted.transport.eager_limit));
   return {part.begin(), part.end()};
 }
 

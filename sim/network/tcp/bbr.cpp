@@ -49,8 +49,7 @@ class Bursts {
 class Bbr final : public CongestionControl {
  public:
   Bbr(Duration shortest_round_trip, Bytes packet)
-      : round_trip_{shortest_round_trip},
-        largest_batch_{static_cast<double>(count(64_KiB)) / static_cast<double>(count(packet))} {
+      : round_trip_{shortest_round_trip}, largest_batch_{to_number(64_KiB) / to_number(packet)} {
     paces = true;
   }
 

@@ -1,14 +1,11 @@
 #pragma once
 
-#include <chrono>
 #include <limits>
 #include <memory>
 
 #include "sim/base/units.hpp"
 
 namespace gapsim::tcp {
-
-using Seconds = std::chrono::duration<double>;
 
 struct PacketRate {
   double per_second = 0;

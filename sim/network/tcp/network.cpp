@@ -18,8 +18,6 @@ constexpr std::size_t most_connections = 1U << 17U;
 /// An event's label is its number, which keeps equal times in order, and then its place.
 constexpr unsigned place_bits = 28;
 
-double bytes(Bytes size) { return static_cast<double>(count(size)); }
-
 /// A fast interface takes many frames at once.
 Bytes packet_of(const Transport& transport) {
   const Duration frame = std::max(transport.wire_rate() * transport.mss, Duration{1});
@@ -149,8 +147,8 @@ std::span<const Hop> Network::route_of(const Stream& stream) {
   if (paths_.platform().topology != nullptr) {
     return paths_.route(stream.from, stream.to).hops;
   }
-  star_route_ = {Hop{2 * static_cast<LinkId>(stream.from), transport_.wire_rate()},
-                 Hop{2 * static_cast<LinkId>(stream.to) + 1, transport_.wire_rate()}};
+  star_route_ = {Hop{link_out_of(stream.from), transport_.wire_rate()},
+                 Hop{link_into(stream.to), transport_.wire_rate()}};
   return star_route_;
 }
 
@@ -167,10 +165,11 @@ void Network::forward(Event packet, Duration now) {
   }
   const Hop hop = route[packet.hop++];
   const Payload payload = packet.payload.value_or(Payload{});
-  const double on_wire = bytes(payload.size + message_header * payload.messages +
-                               frame_header * frames_of(payload.size));
-  const Duration held = round_picoseconds(hop.rate.picoseconds * on_wire * bytes(transport_.mss) /
-                                          bytes(transport_.mss + frame_header));
+  const double on_wire = to_number(payload.size + message_header * payload.messages +
+                                   frame_header * frames_of(payload.size));
+  const Duration held =
+      round_picoseconds(hop.rate.picoseconds * on_wire * to_number(transport_.mss) /
+                        to_number(transport_.mss + frame_header));
   const Duration wire = hop.rate * payload.size;
   const Duration burst = hop.rate * transport_.burst;
   const Duration passed = links_[hop.link].take(now, wire, held, burst);

@@ -49,8 +49,7 @@ Payload Sender::send(Duration now) {
     cut_ += room - std::exchange(payload.size, room);
   }
 
-  const double share =
-      static_cast<double>(count(payload.size)) / static_cast<double>(count(path_->packet));
+  const double share = to_number(payload.size) / to_number(path_->packet);
   in_flight_.push_back({now, std::max(share, 1.0), mark_, starved_until_.has_value()});
   ++in_node_;
   if (control_->paces) {

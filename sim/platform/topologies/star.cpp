@@ -12,8 +12,7 @@ class Star final : public Topology {
   explicit Star(TimePerByte rate) : rate_{rate} {}
 
   void find_route(NodeId from, NodeId to, Route& route) const override {
-    route.hops.assign(
-        {{2 * static_cast<LinkId>(from), rate_}, {2 * static_cast<LinkId>(to) + 1, rate_}});
+    route.hops.assign({{link_out_of(from), rate_}, {link_into(to), rate_}});
     route.slowest = rate_;
     route.extra_latency = {};
   }
